@@ -1,0 +1,18 @@
+//! The sans-IO core of mqlet, an IBM MQ client. It allocates nothing, reads no clock and opens no
+//! socket.
+//!
+//! Each layer knows only those listed before it:
+//!
+//! - [`layout`]: how a fixed structure is stated once, then read and written in any byte order and
+//!   character set.
+//! - [`mqi`]: the structures, options and reason codes that MQ applications know.
+
+#![no_std]
+#![cfg_attr(
+    not(test),
+    deny(clippy::indexing_slicing, clippy::panic, clippy::unwrap_used, clippy::expect_used)
+)]
+
+#[macro_use]
+pub mod layout;
+pub mod mqi;
