@@ -2,16 +2,24 @@
 //! prefix: `MQRC_NO_MSG_AVAILABLE` is [`Reason::NO_MSG_AVAILABLE`], and the MQMD's `CorrelId` is
 //! [`Md::correl_id`].
 
+mod attributes;
 mod codes;
 mod format;
 mod options;
 mod reason;
+mod records;
+mod selector;
+mod status;
 mod structures;
 
+pub use attributes::*;
 pub use codes::*;
 pub use format::{Ccsid, Encoding, Format};
 pub use options::*;
 pub use reason::Reason;
+pub use records::{Or, Pmr, PmrFields, Rr};
+pub use selector::Selector;
+pub use status::{Bo, StatType, Sts};
 pub use structures::{Gmo, Md, Od, Pmo};
 
 use crate::layout::{Bytes, Text};
