@@ -6,6 +6,7 @@
 //! - [`layout`]: how a fixed structure is stated once, then read and written in any byte order and
 //!   character set.
 //! - [`mqi`]: the structures, options and reason codes that MQ applications know.
+//! - [`message`]: what is inside a message: headers, properties, text and PCF.
 
 #![no_std]
 #![cfg_attr(
@@ -15,4 +16,5 @@
 
 #[macro_use]
 pub mod layout;
+pub mod message;
 pub mod mqi;
