@@ -6,6 +6,7 @@
 //! - [`layout`]: how a fixed structure is stated once, then read and written in any byte order and
 //!   character set.
 //! - [`mqi`]: the structures, options and reason codes that MQ applications know.
+//! - [`wire`]: the segments of a client channel, in both directions.
 //! - [`message`]: what is inside a message: headers, properties, text and PCF.
 
 #![no_std]
@@ -18,3 +19,4 @@
 pub mod layout;
 pub mod message;
 pub mod mqi;
+pub mod wire;

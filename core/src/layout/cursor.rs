@@ -19,6 +19,9 @@ pub trait Codec<'a> {
     /// A 32-bit integer.
     fn word(&mut self, name: &'static str, value: &mut i32);
 
+    /// A byte string of fixed length, such as an id.
+    fn array(&mut self, name: &'static str, value: &mut [u8]);
+
     /// Bytes that stay as the peer wrote them. Decoding takes `length`; encoding writes `value`.
     /// `kind` says what they hold; integers are 32-bit.
     fn raw(&mut self, name: &'static str, kind: Kind, value: &mut &'a [u8], length: usize);
@@ -106,7 +109,12 @@ impl<'a> Reader<'a> {
     fn read(&mut self, value: &mut [u8], shape: &Shape, length: usize) {
         let count = copy(value, self.take(length));
         let value = value.get_mut(..count).unwrap_or_default();
+        // IBM's Java client leaves some eyecatchers in ASCII when all else is EBCDIC.
+        let is_ascii = cfg!(feature = "ebcdic") && value.first_chunk() == Some(&shape.id);
         shape.decode(value, self.dialect);
+        if is_ascii {
+            copy(value, &shape.id);
+        }
         if shape.id != [0; 4] && value.first_chunk() != Some(&shape.id) {
             self.fail(CodecError::Eyecatcher(shape.id));
         }
@@ -141,6 +149,11 @@ impl<'a> Codec<'a> for Reader<'a> {
         if let Some(&word) = self.take(4).first_chunk() {
             *value = self.dialect.word(word);
         }
+    }
+
+    #[inline(always)]
+    fn array(&mut self, _: &'static str, value: &mut [u8]) {
+        copy(value, self.take(value.len()));
     }
 
     #[inline(always)]
@@ -243,6 +256,11 @@ impl<'a> Codec<'a> for Writer<'_> {
     #[inline(always)]
     fn word(&mut self, _: &'static str, value: &mut i32) {
         self.put_word(*value);
+    }
+
+    #[inline(always)]
+    fn array(&mut self, _: &'static str, value: &mut [u8]) {
+        self.put(value);
     }
 
     #[inline(always)]
