@@ -2,6 +2,7 @@
 //! prefix: `MQRC_NO_MSG_AVAILABLE` is [`Reason::NO_MSG_AVAILABLE`], and the MQMD's `CorrelId` is
 //! [`Md::correl_id`].
 
+mod advice;
 mod attributes;
 mod codes;
 mod format;
@@ -12,6 +13,7 @@ mod selector;
 mod status;
 mod structures;
 
+pub use advice::Advice;
 pub use attributes::*;
 pub use codes::*;
 pub use format::{Ccsid, Encoding, Format};
