@@ -52,13 +52,22 @@ impl Link {
         Ok(Dialect { order: self.byte_order()?, ccsid })
     }
 
+    /// As [`dialect`](Self::dialect), for structures that are about to be written.
+    pub(super) fn target_dialect(self) -> Result<Dialect, Error> {
+        if self.ccsid.is_utf16() {
+            let cause = "headers and PCF cannot be written in UTF-16";
+            return Err(Error::new(Reason::TARGET_CCSID_ERROR, cause));
+        }
+        self.dialect().map_err(|error| Error { reason: Reason::TARGET_INTEGER_ENC_ERROR, ..error })
+    }
+
     pub(super) fn byte_order(self) -> Result<ByteOrder, Error> {
         let unstated = "the encoding states no byte order";
         self.encoding.byte_order().ok_or(Error::new(Reason::SOURCE_INTEGER_ENC_ERROR, unstated))
     }
 
     /// A header that leaves these open passes on its own.
-    fn inheriting(mut self, previous: Self) -> Self {
+    pub(super) fn inheriting(mut self, previous: Self) -> Self {
         if matches!(self.ccsid, Ccsid::INHERIT | Ccsid::UNDEFINED) {
             self.ccsid = previous.ccsid;
         }

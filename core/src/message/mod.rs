@@ -8,13 +8,20 @@
 //! error, discard the pieces.
 
 mod chain;
+mod convert;
 mod error;
 mod headers;
 mod output;
+pub mod pcf;
+pub mod rfh2;
+#[cfg(test)]
+mod tests;
+mod text;
 mod trigger;
 
 pub use chain::{Header, Headers, Link, Payload};
 pub use error::Error;
 pub use headers::{Dlh, HeaderPrefix, Mde, Rfh2, Rmh, RmhFlags, Xqh};
 pub use output::{fill, write_structure};
+pub use text::Charset;
 pub use trigger::{Tm, Tmc2};

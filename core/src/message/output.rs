@@ -31,3 +31,10 @@ pub fn write_structure<S: Structure>(
     out(written.ok_or(Error::new(Reason::HEADER_ERROR, "the structure's version is unknown"))?);
     Ok(())
 }
+
+pub(super) fn repeat(byte: u8, count: usize, out: &mut dyn FnMut(&[u8])) {
+    let run = [byte; 32];
+    for start in (0..count).step_by(run.len()) {
+        out(run.get(..count - start).unwrap_or(&run));
+    }
+}
