@@ -39,10 +39,13 @@ impl<'a> Name<'a> {
         let mut name = Self::EMPTY;
         let folder = (!text.contains('.')).then_some(USER_FOLDER);
         for part in folder.into_iter().chain(text.split('.')) {
-            if !part.starts_with(starts) || !part.chars().all(follows) {
+            if !part.starts_with(starts) || !part.chars().all(|c| follows(c) && c.len_utf8() < 4) {
                 return Err(error("a property's name must be words that start with a letter"));
             }
             name.push(Span::Utf8(part)).ok_or(error("a property's name has more than 8 parts"))?;
+        }
+        if name.is_in(USER_FOLDER) && name.count > 2 {
+            return Err(error("JMS cannot read a message with a group in the folder usr"));
         }
         Ok(name)
     }

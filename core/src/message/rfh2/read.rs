@@ -191,12 +191,11 @@ impl<'a> Folders<'a> {
     fn text(&self, folder: &'a [u8]) -> Result<Span<'a>, Error> {
         let text = if self.ccsid.is_utf16() {
             let (order, folder) = strip_byte_order_mark(self.rest.link.byte_order()?, folder);
-            // IBM's Java classes pad with single-byte blanks even here.
-            Span::utf16(folder.strip_suffix(b"  ").unwrap_or(folder), order)
+            Span::utf16(folder, order)
         } else if self.ccsid == Ccsid::UTF_8 || folder.is_ascii() {
-            // Whatever follows a NUL is padding.
-            let folder = folder.split(|&byte| byte == 0).next().unwrap_or_default();
-            str::from_utf8(folder).ok().map(Span::Utf8)
+            // A NUL may be part of a value. After the last tag it starts padding, of any bytes.
+            let text = folder.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+            (text.len() == folder.len() || text.contains('\0')).then_some(Span::Utf8(text))
         } else {
             None
         };

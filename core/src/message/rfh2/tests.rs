@@ -12,10 +12,10 @@ const IBM: &str = "\
     313632373737363c2f6c3e3c662064743d227234223e312e35303030303030354531303c2f663e3c64206474\
     3d227238223e2d496e66696e6974793c2f643e3c783e303061623c2f783e3c653e3c2f653e3c2f7573723e20";
 
-/// `a` = `日` in a folder in CCSID 1200, by the same class, in a little-endian header.
+/// `a` = `xy` in a folder in CCSID 1200, by the same class, in a little-endian header.
 const IBM_UTF16: &str = "\
-    5246482002000000500000000000000000000000202020202020202000000000b004000028000000feff003c\
-    007500730072003e003c0061003e65e5003c002f0061003e003c002f007500730072003e";
+    5246482002000000540000000000000000000000202020202020202000000000b00400002c000000feff003c\
+    007500730072003e003c0061003e00780079003c002f0061003e003c002f007500730072003efeff";
 
 fn rfh2(encoding: Encoding) -> Link {
     link(Format::RF_HEADER_2, 819, encoding)
@@ -64,7 +64,7 @@ fn what_ibm_writes_is_read() {
 
 #[test]
 fn a_folder_in_utf16_is_read_in_either_byte_order() {
-    let expected = Ok(vec![r#"a=String("日")"#.to_string()]);
+    let expected = Ok(vec![r#"a=String("xy")"#.to_string()]);
     assert_eq!(listed(rfh2(LITTLE), &hex(IBM_UTF16)), expected);
     let big = converted(rfh2(LITTLE), &hex(IBM_UTF16), 819, BIG).unwrap();
     assert_eq!(listed(rfh2(BIG), &big), expected);
@@ -82,6 +82,7 @@ fn every_spelling_of_a_value_is_read() {
         ("<a xsi:nil='true'></a>", "a=Null"),
         ("<a dt='i4' xsi:nil='true'/>", "a=Null"),
         ("<a xsi:nil='false'/>", r#"a=String("")"#),
+        ("<a>\0&#x1f600;</a>", r#"a=String("\0😀")"#),
         ("<a dt='date'>today</a>", r#"a=String("today")"#),
         ("<a>&apos;&#x41;&#66;&#xd83d;&#xde00;</a>", r#"a=String("\'AB😀")"#),
         ("\n <g>\n  <h><a> </a></h>\n </g>\n", r#"usr.g.h.a=String(" ")"#),
@@ -120,7 +121,7 @@ fn a_broken_folder_is_an_error_but_does_not_hide_the_body() {
 #[test]
 fn properties_are_gathered_into_folders() {
     let properties = [
-        Property::new("a", "</a>&").unwrap(),
+        Property::new("a", "</a>&😀\0").unwrap(),
         Property::new("shop.cart.n", 2).unwrap(),
         Property::new("mcd.Msd", "jms_text").unwrap(),
         Property::new("shop.cart.paid", true).unwrap(),
@@ -130,7 +131,7 @@ fn properties_are_gathered_into_folders() {
     let bytes = written(|out| prepend(properties, &mut md, out)).unwrap();
     let folders = [
         "<mcd><Msd>jms_text</Msd></mcd>",
-        "<usr><a>&lt;/a&gt;&amp;</a><b xsi:nil='true'></b></usr>",
+        "<usr><a>&lt;/a&gt;&amp;&#x1f600;\0</a><b xsi:nil='true'></b></usr>",
         "<shop content='properties'><cart><n dt='i4'>2</n><paid dt='boolean'>1</paid></cart></shop>",
     ];
     assert_eq!(bytes[36..], folders.map(|folder| with_folder(folder).split_off(36)).concat());
@@ -168,7 +169,9 @@ fn no_properties_need_no_header() {
 
 #[test]
 fn a_name_cannot_carry_markup() {
-    for name in ["a b", "a>", "a><b", "1a", "a.", ".a", "a..b", "a:b", "a.b.c.d.e.f.g.h.i"] {
+    for name in
+        ["a b", "a>", "a><b", "1a", "a.", ".a", "a..b", "a:b", "usr.g.a", "𝐀", "a.b.c.d.e.f.g.h.i"]
+    {
         assert_eq!(Name::new(name).unwrap_err().reason, Reason::PROPERTY_NAME_ERROR, "{name}");
     }
     for name in ["", &"a".repeat(4096)] {

@@ -109,7 +109,7 @@ impl<'a> Folder<'a, '_> {
         // Writing to a callback cannot fail.
         _ = match value {
             Value::Bool(value) => self.write_str(if value { "1" } else { "0" }),
-            _ => write!(self, "{value}"),
+            _ => write!(Escaped(&mut *self), "{value}"),
         };
         self.close_to(groups.len());
     }
@@ -135,20 +135,25 @@ impl<'a> Folder<'a, '_> {
     }
 }
 
-/// Writes the text of an element, escaped.
+/// Escapes what is written to it. Control characters stay bare, as IBM's JMS needs them.
+struct Escaped<W>(W);
+
+impl<W: fmt::Write> fmt::Write for Escaped<W> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        text.chars().try_for_each(|character| match character {
+            '<' => self.0.write_str("&lt;"),
+            '>' => self.0.write_str("&gt;"),
+            '&' => self.0.write_str("&amp;"),
+            // IBM's JMS takes a message with a bare four-byte character here for poison.
+            '\u{10000}'.. => write!(self.0, "&#x{:x};", u32::from(character)),
+            _ => self.0.write_char(character),
+        })
+    }
+}
+
 impl fmt::Write for Folder<'_, '_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        for character in text.chars() {
-            let mut plain = [0; 4];
-            (self.out)(match character {
-                '<' => b"&lt;",
-                '>' => b"&gt;",
-                '&' => b"&amp;",
-                // A bare NUL would end the folder.
-                '\0' => b"&#x0;",
-                _ => character.encode_utf8(&mut plain).as_bytes(),
-            });
-        }
+        (self.out)(text.as_bytes());
         Ok(())
     }
 }

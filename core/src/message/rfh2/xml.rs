@@ -81,7 +81,8 @@ impl<'a> Span<'a> {
     }
 
     pub(super) fn skip_blanks(&mut self) {
-        self.take_while(|character| character.is_ascii_whitespace());
+        // IBM's Java classes pad a UTF-16 folder with a byte order mark.
+        self.take_while(|character| character.is_ascii_whitespace() || character == '\u{feff}');
     }
 
     /// Takes the first character, or the escape that stands for one.
