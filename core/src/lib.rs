@@ -8,6 +8,7 @@
 //! - [`mqi`]: the structures, options and reason codes that MQ applications know.
 //! - [`wire`]: the segments of a client channel, in both directions.
 //! - [`message`]: what is inside a message: headers, properties, text and PCF.
+//! - [`registry`]: every constant and structure of those two, for generators and tests.
 
 #![no_std]
 #![cfg_attr(
@@ -19,4 +20,5 @@
 pub mod layout;
 pub mod message;
 pub mod mqi;
+pub mod registry;
 pub mod wire;
