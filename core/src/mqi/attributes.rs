@@ -87,7 +87,6 @@ codes! {
         OS2 = 2,
         AIX = 3,
         UNIX = 3,
-        NATIVE = 3,
         OS400 = 4,
         WINDOWS = 5,
         WINDOWS_NT = 11,

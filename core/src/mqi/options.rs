@@ -69,6 +69,7 @@ flags! {
         SCOPE_QMGR = 0x4000000,
         SUPPRESS_REPLYTO = 0x8000000,
         NOT_OWN_SUBS = 0x10000000,
+        PUB_OPTIONS_MASK = 0x200000,
     }
 
     /// Options of MQGET.

@@ -1,0 +1,4 @@
+//! The one test binary. Each module is a suite.
+
+mod constants;
+mod message;
