@@ -1,7 +1,7 @@
 //! Programmable Command Format: the messages of the command queue, of events and of statistics.
 //!
 //! A message is a [`Cfh`] and a row of [`Parameter`]s. [`read`] checks all of it before it yields
-//! anything; [`write`] fills in every length and count.
+//! anything; [`write()`] fills in every length and count.
 
 mod codes;
 mod list;
@@ -17,9 +17,9 @@ pub use parameter_id::ParameterId;
 pub use read::{Parameters, read};
 pub use write::write;
 
-use super::{Error, Link, Payload};
+use super::{Error, Link, Payload, fill};
 use crate::layout::Text;
-use crate::mqi::{Completion, Format, Reason, Selector};
+use crate::mqi::{Ccsid, Completion, Format, Reason, Selector};
 
 layout! {
     /// MQCFH, the header of a PCF message.
@@ -101,15 +101,16 @@ impl Str<'_> {
         self.0.trimmed().decode(out)
     }
 
-    /// The text as a name or another fixed field; `None` if it is too long.
+    /// The text as a name or another fixed field; `None` if it is too long, or is not all
+    /// ISO 8859-1.
     pub fn to_text<const N: usize>(self) -> Option<Text<N>> {
-        let (bytes, mut field) = (self.0.trimmed().bytes, [0; N]);
-        let used = field.get_mut(..bytes.len())?;
-        used.copy_from_slice(bytes);
-        self.0.link.dialect().ok()?.decode_text(used);
-        Some(Text::from_field(used))
+        let (text, mut field) = (self.0.trimmed(), [0; N]);
+        let (_, bytes) = fill(&mut field, |out| text.recode(LATIN_1, out)).ok()?;
+        Some(Text::from_field(bytes))
     }
 }
+
+const LATIN_1: Link = Link { ccsid: Ccsid::LATIN_1, ..Link::new(Format::STRING) };
 
 impl<'a> From<&'a str> for Str<'a> {
     fn from(text: &'a str) -> Self {
@@ -120,8 +121,7 @@ impl<'a> From<&'a str> for Str<'a> {
 /// Keeps the padding, as a queue manager's responses do.
 impl<'a, const N: usize> From<&'a Text<N>> for Str<'a> {
     fn from(text: &'a Text<N>) -> Self {
-        let link = Link { ccsid: crate::mqi::Ccsid::LATIN_1, ..Link::new(Format::STRING) };
-        Self(Payload { link, bytes: text.padded() })
+        Self(Payload { link: LATIN_1, bytes: text.padded() })
     }
 }
 

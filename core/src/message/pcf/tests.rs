@@ -118,3 +118,9 @@ fn a_message_that_lies_about_a_length_or_count_is_refused() {
         assert_eq!(reason(&bent), Some(expected), "{word} at {at}");
     }
 }
+
+#[test]
+fn a_string_becomes_a_field_only_if_every_character_can() {
+    assert_eq!(Str::from("café  ").to_text::<4>().unwrap(), "café");
+    assert_eq!(Str::from("日本").to_text::<48>(), None);
+}
