@@ -7,6 +7,7 @@
 //!   character set.
 //! - [`mqi`]: the structures, options and reason codes that MQ applications know.
 //! - [`wire`]: the segments of a client channel, in both directions.
+//! - [`client`]: the state machine that makes calls.
 //! - [`message`]: what is inside a message: headers, properties, text and PCF.
 //! - [`registry`]: every constant and structure of those two, for generators and tests.
 
@@ -18,6 +19,7 @@
 
 #[macro_use]
 pub mod layout;
+pub mod client;
 pub mod message;
 pub mod mqi;
 pub mod registry;

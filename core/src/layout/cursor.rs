@@ -209,6 +209,11 @@ impl<'b> Writer<'b> {
         place
     }
 
+    /// Leaves `length` bytes as they are, to be filled in later.
+    pub fn skip(&mut self, length: usize) {
+        self.position = self.position.saturating_add(length);
+    }
+
     /// Appends ISO 8859-1 text in the writer's character set.
     pub fn put_text(&mut self, text: &[u8]) {
         let dialect = self.dialect;

@@ -88,6 +88,14 @@ impl<const N: usize> Text<N> {
         padded
     }
 
+    /// As [`from_field`](Self::from_field), for text in a peer's character set.
+    pub fn from_peer(bytes: &[u8], dialect: super::Dialect) -> Self {
+        let mut text = Self::from_field(bytes);
+        let length = bytes.iter().take(N).take_while(|&&byte| byte != 0).count();
+        dialect.decode_text(text.0.get_mut(..length).unwrap_or_default());
+        text
+    }
+
     /// Takes bytes that are known to be padded with blanks.
     pub(crate) const fn from_padded(bytes: [u8; N]) -> Self {
         Self(bytes)

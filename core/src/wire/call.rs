@@ -64,6 +64,9 @@ layout! {
 }
 
 impl Fcno {
+    /// Where [`connection_id`](Self::connection_id) starts.
+    pub const CONNECTION_ID_OFFSET: usize = 12;
+
     /// The version and length that IBM's client sends at levels from 12 up.
     pub const fn version_and_len_at(level: u8) -> (i32, usize) {
         match level {

@@ -1,0 +1,157 @@
+//! What a call is, and the record of the one in flight.
+
+use super::machine::Machine;
+use super::transaction::Effect;
+use super::{Cause, Error};
+use crate::layout::{Reader, Writer};
+use crate::mqi::{Handle, Reason};
+use crate::wire::{Control, SegmentType};
+
+/// An MQI call, or several that make one operation.
+///
+/// A call is a view of its arguments. The progress of the basic ones is kept in the
+/// [`Connection`](super::Connection), so a driver may build the view anew for each poll. A program
+/// links only the calls that it names.
+///
+/// Only this crate can write a request; the methods are for calls that wrap other calls.
+pub trait Call {
+    /// Writes the body of the next request, or ends the call.
+    fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>);
+
+    /// Reads the body of a reply. Unless it says otherwise, the call ends as the reply's API
+    /// header says.
+    fn reply(&mut self, machine: &mut Machine, body: &mut Reader<'_>) {
+        let _ = (machine, body);
+    }
+
+    /// As [`Source::chunk`](super::Source::chunk), for the data of its request.
+    fn chunk(&mut self, offset: usize) -> &[u8] {
+        let _ = offset;
+        &[]
+    }
+
+    /// As [`Sink::space`](super::Sink::space), for the data of its reply.
+    fn space(&mut self, offset: usize, total: usize) -> &mut [u8] {
+        let _ = (offset, total);
+        &mut []
+    }
+
+    /// Sees the result before the driver does. Giving `None` starts the call again, which is how
+    /// one made of several goes on to the next.
+    fn conclude(&mut self, machine: &mut Machine, result: CallResult) -> Option<CallResult> {
+        let _ = machine;
+        Some(result)
+    }
+}
+
+pub(super) type CallResult = Result<Reply, Error>;
+
+/// A call that is done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Reply {
+    /// The reason of a warning, or [`Reason::NONE`].
+    pub warning: Reason,
+    /// After a get, the length of the whole message. It exceeds what was received only if
+    /// truncation was accepted.
+    pub length: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(super) enum Phase {
+    /// No call is in flight.
+    Idle,
+    /// Its next request has yet to be written.
+    Ready,
+    Sending,
+    Awaiting,
+    /// Its result stands, once the segment coming in has been read to its end.
+    Finished,
+}
+
+/// The call in flight.
+#[derive(Debug)]
+pub(super) struct Progress {
+    pub phase: Phase,
+    /// The phase that follows sending.
+    pub after_sending: Phase,
+    /// Which of its requests the call is at, in its own numbering from 0.
+    pub step: u8,
+    /// Whether a request of the call has gone out.
+    pub has_sent: bool,
+    /// The type of segment that answers the request.
+    pub expects: SegmentType,
+    /// The type of the segment that [`Call::reply`] is reading.
+    pub reading: SegmentType,
+    /// That segment's control flags.
+    pub control: Control,
+    /// That segment's request id.
+    pub request_id: u32,
+    /// What the API header of that segment says in the place of a handle.
+    pub handle: Handle,
+    pub effect: Effect,
+    /// A request whose effect lasts may have reached the queue manager.
+    pub at_risk: bool,
+    /// A get's message has begun to arrive.
+    pub has_message: bool,
+    /// The call is a commit that backs out instead.
+    pub is_undoing: bool,
+    /// What the API header's call length adds for the reply.
+    pub reply_room: u32,
+    /// How much longer than usual the reply may take.
+    pub patience: u32,
+    /// How the call ends, as far as is known.
+    pub verdict: Option<CallResult>,
+}
+
+impl Progress {
+    pub const fn new(phase: Phase) -> Self {
+        Self {
+            phase,
+            after_sending: Phase::Awaiting,
+            step: 0,
+            has_sent: false,
+            expects: SegmentType(0),
+            reading: SegmentType(0),
+            control: Control::empty(),
+            request_id: 0,
+            handle: Handle::NONE,
+            effect: Effect::None,
+            at_risk: false,
+            has_message: false,
+            is_undoing: false,
+            reply_room: 0,
+            patience: 0,
+            verdict: None,
+        }
+    }
+
+    /// Goes on to another request.
+    pub fn proceed(&mut self, step: u8) {
+        self.phase = Phase::Ready;
+        self.step = step;
+    }
+
+    pub fn succeeded(&self) -> bool {
+        matches!(self.verdict, Some(Ok(_)))
+    }
+
+    /// The reason that the call fails with, if it is known to fail.
+    pub fn failure(&self) -> Option<Reason> {
+        self.verdict?.err().map(|error| error.reason)
+    }
+
+    /// Ends the call with nothing done.
+    #[inline(never)]
+    pub fn fail(&mut self, reason: Reason, cause: Cause) {
+        self.verdict = Some(Err(Error::not_done(reason, cause)));
+        self.phase = Phase::Finished;
+    }
+
+    /// Ends the call as done.
+    pub fn succeed(&mut self, warning: Reason, length: usize) {
+        self.verdict = Some(Ok(Reply { warning, length }));
+        self.phase = Phase::Finished;
+    }
+}

@@ -1,0 +1,221 @@
+//! MQOPEN and MQCLOSE.
+
+use crate::client::transaction::Effect;
+use crate::client::{Call, Cause, Machine};
+use crate::layout::{Codec, Reader, Structure, Writer};
+use crate::mqi::{CloseOptions, Handle, Name, ObjectType, Od, OpenOptions, Reason};
+use crate::wire::{
+    EXTRA_DATA_ROOM, Fopa, Lpoo, SegmentType, Selection, SpiHeader, SpiVerb, SpiVerbEntry, format,
+};
+
+/// An open queue or other object: its handle, and what gets on it must remember.
+///
+/// It belongs to the connection that opened it. It is not `Clone`, since two copies would disagree
+/// about what the server was last told.
+#[derive(Debug, Default)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Object {
+    pub(super) handle: Handle,
+    /// The handle while it is being closed, in case that fails.
+    closing: Handle,
+    epoch: u16,
+    /// The index of the last message delivered on it.
+    pub(super) message_index: u32,
+    /// The size of that message, until the next request reports it.
+    pub(super) bytes_received: u32,
+    /// The selection that the server holds for it.
+    pub(super) selection: Selection,
+    /// The server names the queue only with the first message.
+    pub(super) resolved_name: Name,
+}
+
+impl Object {
+    /// One that is not open, for [`Open`] to fill in.
+    #[inline]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The queue manager's number for it.
+    pub fn handle(&self) -> Handle {
+        self.handle
+    }
+}
+
+impl Machine {
+    /// As [`admit`](Self::admit), for a call on `object`.
+    #[inline(never)]
+    pub(super) fn admit_on(&mut self, object: &Object, options: i32, effect: Effect) -> bool {
+        let is_admitted = self.admit(options, effect);
+        if is_admitted && (object.handle == Handle::NONE || object.epoch != self.link.epoch) {
+            self.call.fail(Reason::HOBJ_ERROR, Cause::Misuse);
+            return false;
+        }
+        is_admitted
+    }
+
+    /// Fails a call whose MQOD points at records or strings that the call does not carry.
+    pub(super) fn admit_object(&mut self, od: &Od) -> bool {
+        let has_strings = od.selection_string_length() | od.object_string_length() != 0;
+        let is_alone = od.recs_present() == 0 && !has_strings;
+        if !is_alone {
+            self.call.fail(Reason::OD_ERROR, Cause::Misuse);
+        }
+        is_alone
+    }
+}
+
+/// MQOPEN.
+///
+/// Like IBM's client, it opens queues with an SPI call, after asking once whether the server has
+/// it. That is the only way that a real server has been seen to open one.
+#[derive(Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Open<'a> {
+    od: &'a mut Od,
+    options: OpenOptions,
+    object: &'a mut Object,
+}
+
+const QUERY: u8 = 1;
+const SPI_OPEN: u8 = 2;
+const PLAIN_OPEN: u8 = 3;
+
+/// The size of the answer to a query, and the room that IBM's client leaves for it.
+const QUERY_REPLY_SIZE: u32 = 256;
+const QUERY_REPLY_ROOM: u32 = 240;
+
+impl<'a> Open<'a> {
+    /// Opens what `od` names into `object`. The queue manager fills in `od`.
+    #[inline]
+    pub fn new(od: &'a mut Od, options: OpenOptions, object: &'a mut Object) -> Self {
+        Self { od, options, object }
+    }
+
+    #[inline(never)]
+    fn write_spi_open(&mut self, body: &mut Writer<'_>) {
+        let content_len = (Lpoo::LEN + self.od.wire_len().unwrap_or(0)) as u32;
+        let mut spi = SpiHeader::request(SpiVerb::OPEN, b'O', content_len + 8);
+        spi.set_version(2)
+            .set_block_version(2)
+            .set_block_length(SpiHeader::BLOCK_START_LEN + content_len);
+        body.put_structure(&spi);
+        let mut lpoo = Lpoo::new();
+        format::spi_open(body, lpoo.set_version(3).set_options(self.options), self.od, |_, _| {});
+    }
+
+    #[inline(never)]
+    fn write_plain_open(&mut self, body: &mut Writer<'_>) {
+        let mut fopa = Fopa::new();
+        fopa.set_version(2).set_length(Fopa::LEN as u32).set_extra_length(EXTRA_DATA_ROOM);
+        format::open(body, self.od, |_, _| {}, &mut self.options, &mut fopa);
+    }
+}
+
+impl Call for Open<'_> {
+    fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
+        if !machine.admit(self.options.0, Effect::None) || !machine.admit_object(self.od) {
+            return;
+        }
+        // Messages that were read ahead could be lost, and we have nowhere to keep them.
+        if self.options.contains(OpenOptions::READ_AHEAD) {
+            return machine.call.fail(Reason::OPTIONS_ERROR, Cause::Misuse);
+        }
+        match (self.od.object_type(), machine.link.has_spi_open) {
+            (ObjectType::Q, None) => {
+                machine.start_call(body, SegmentType::SPI, Handle::NONE, 0);
+                body.put_structure(&SpiHeader::request(SpiVerb::QUERY, b'Q', QUERY_REPLY_SIZE));
+                machine.call.reply_room = QUERY_REPLY_ROOM;
+                machine.call.step = QUERY;
+            }
+            (ObjectType::Q, Some(true)) => {
+                machine.start_call(body, SegmentType::SPI, Handle::UNUSABLE_HOBJ, 0);
+                self.write_spi_open(body);
+                machine.call.step = SPI_OPEN;
+            }
+            _ => {
+                machine.start_call(body, SegmentType::MQOPEN, Handle::NONE, 0);
+                self.write_plain_open(body);
+                machine.call.reply_room = EXTRA_DATA_ROOM;
+                machine.call.step = PLAIN_OPEN;
+            }
+        }
+    }
+
+    fn reply(&mut self, machine: &mut Machine, body: &mut Reader<'_>) {
+        let call = &mut machine.call;
+        if call.step == QUERY {
+            machine.link.has_spi_open = Some(call.succeeded() && lists_open(body));
+            call.verdict = None;
+            return call.proceed(0);
+        }
+        if !call.succeeded() {
+            return;
+        }
+        if call.step == SPI_OPEN {
+            body.take(SpiHeader::LEN);
+            format::spi_open(body, &mut Lpoo::new(), self.od, |_, _| {});
+        } else {
+            body.structure(self.od);
+        }
+        let object = &mut *self.object;
+        object.handle = call.handle;
+        object.epoch = machine.link.epoch;
+        object.message_index = 0;
+        object.bytes_received = 0;
+        // No get asks for version 0, so the first sends its selection.
+        object.selection.head.set_index(0).set_md_version(0);
+    }
+}
+
+/// Whether the answer to a query has the version of open that we speak.
+fn lists_open(body: &mut Reader<'_>) -> bool {
+    let mut count = 0;
+    body.take(SpiHeader::LEN);
+    body.word("count", &mut count);
+    let mut entry = SpiVerbEntry::new();
+    while count > 0 && body.remaining() >= Some(SpiVerbEntry::LEN) {
+        body.structure(&mut entry);
+        if entry.verb() == SpiVerb::OPEN {
+            return entry.in_version() >= 2;
+        }
+        count -= 1;
+    }
+    false
+}
+
+/// MQCLOSE.
+#[derive(Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Close<'a> {
+    object: &'a mut Object,
+    options: CloseOptions,
+}
+
+impl<'a> Close<'a> {
+    /// Closes `object`, and with some options deletes the dynamic queue that it is.
+    #[inline]
+    pub fn new(object: &'a mut Object, options: CloseOptions) -> Self {
+        Self { object, options }
+    }
+}
+
+impl Call for Close<'_> {
+    fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
+        let deletes = self.options.intersects(CloseOptions::DELETE | CloseOptions::DELETE_PURGE);
+        if machine.admit_on(self.object, 0, if deletes { Effect::Immediate } else { Effect::None })
+        {
+            let Object { handle, message_index, .. } = *self.object;
+            machine.start_call(body, SegmentType::MQCLOSE, handle, message_index as i32);
+            body.put_word(self.options.0);
+            // The server reuses numbers, so if this call is cancelled the handle must be dead.
+            self.object.closing = core::mem::take(&mut self.object.handle);
+        }
+    }
+
+    fn reply(&mut self, machine: &mut Machine, _: &mut Reader<'_>) {
+        if !machine.call.succeeded() {
+            self.object.handle = self.object.closing;
+        }
+    }
+}

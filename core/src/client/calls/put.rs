@@ -1,0 +1,142 @@
+//! MQPUT and MQPUT1.
+
+use super::Object;
+use crate::client::call::Phase;
+use crate::client::transaction::Effect;
+use crate::client::{Call, Cause, Machine, Source};
+use crate::layout::{Codec, Reader, Writer};
+use crate::mqi::{Handle, Md, Od, Persistence, Pmo, PutOptions, Reason};
+use crate::wire::{SegmentType, format};
+
+/// MQPUT. Without [`PutOptions::SYNCPOINT`] it is outside the unit of work, on every platform.
+///
+/// With [`PutOptions::ASYNC_RESPONSE`], a put under syncpoint or of a non-persistent message is
+/// done once it is sent: the commit or [`Stat`](super::Stat) tells how it went. Any other put waits
+/// for its reply, so that a persistent message is never lost unnoticed.
+#[derive(Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Put<'a, S> {
+    queue: &'a Object,
+    message: Outgoing<'a>,
+    /// The message data.
+    pub data: S,
+}
+
+impl<'a, S: Source> Put<'a, S> {
+    /// Puts `data` on `queue`. The queue manager fills in `md` and `pmo`.
+    #[inline]
+    pub fn new(queue: &'a Object, md: &'a mut Md, pmo: &'a mut Pmo, data: S) -> Self {
+        Self { queue, message: Outgoing { md, pmo }, data }
+    }
+}
+
+impl<S: Source> Call for Put<'_, S> {
+    fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
+        if machine.admit_on(self.queue, self.message.pmo.options().0, self.message.effect()) {
+            machine.start_call(body, SegmentType::MQPUT, self.queue.handle, 0);
+            self.message.write(machine, body, self.data.total_len());
+        }
+    }
+
+    fn reply(&mut self, machine: &mut Machine, body: &mut Reader<'_>) {
+        self.message.read(machine, body);
+    }
+
+    fn chunk(&mut self, offset: usize) -> &[u8] {
+        self.data.chunk(offset)
+    }
+}
+
+/// MQPUT1: open, [`Put`] and close in one exchange.
+#[derive(Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Put1<'a, S> {
+    od: &'a mut Od,
+    message: Outgoing<'a>,
+    /// The message data.
+    pub data: S,
+}
+
+impl<'a, S: Source> Put1<'a, S> {
+    /// Puts `data` on the queue that `od` names.
+    #[inline]
+    pub fn new(od: &'a mut Od, md: &'a mut Md, pmo: &'a mut Pmo, data: S) -> Self {
+        Self { od, message: Outgoing { md, pmo }, data }
+    }
+}
+
+impl<S: Source> Call for Put1<'_, S> {
+    fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
+        let options = self.message.pmo.options();
+        if machine.admit(options.0, self.message.effect()) && machine.admit_object(self.od) {
+            machine.start_call(body, SegmentType::MQPUT1, Handle::UNUSABLE_HOBJ, 0);
+            body.put_structure(self.od);
+            self.message.write(machine, body, self.data.total_len());
+        }
+    }
+
+    fn reply(&mut self, machine: &mut Machine, body: &mut Reader<'_>) {
+        if machine.call.succeeded() {
+            body.structure(self.od);
+        }
+        self.message.read(machine, body);
+    }
+
+    fn chunk(&mut self, offset: usize) -> &[u8] {
+        self.data.chunk(offset)
+    }
+}
+
+/// What the two calls share. It is not generic, so there is one copy for all sources.
+#[derive(Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+struct Outgoing<'a> {
+    md: &'a mut Md,
+    pmo: &'a mut Pmo,
+}
+
+impl Outgoing<'_> {
+    fn effect(&self) -> Effect {
+        match self.pmo.options().contains(PutOptions::SYNCPOINT) {
+            true => Effect::Syncpoint,
+            false => Effect::Immediate,
+        }
+    }
+
+    fn write(&mut self, machine: &mut Machine, body: &mut Writer<'_>, length: usize) {
+        let limit = machine.link.terms.message_size;
+        if length > limit as usize {
+            return machine.call.fail(Reason::DATA_LENGTH_ERROR, Cause::MessageTooLong { limit });
+        }
+        if self.pmo.recs_present() != 0 {
+            return machine.call.fail(Reason::RECS_PRESENT_ERROR, Cause::Misuse);
+        }
+        // We must know whether the put is in the unit of work and whether a reply will come, so
+        // neither is left to the defaults of a platform or a queue.
+        let asked = self.pmo.options();
+        let mut options = asked;
+        let is_in_unit = asked.contains(PutOptions::SYNCPOINT);
+        if !is_in_unit {
+            options |= PutOptions::NO_SYNCPOINT;
+        }
+        let may_go_unanswered = is_in_unit || self.md.persistence() == Persistence::NOT_PERSISTENT;
+        if asked.contains(PutOptions::ASYNC_RESPONSE.union(PutOptions::SYNC_RESPONSE)) {
+            return machine.call.fail(Reason::OPTIONS_ERROR, Cause::Misuse);
+        } else if asked.contains(PutOptions::ASYNC_RESPONSE) && may_go_unanswered {
+            machine.call.after_sending = Phase::Finished;
+        } else {
+            options = (options - PutOptions::ASYNC_RESPONSE) | PutOptions::SYNC_RESPONSE;
+        }
+        format::put(body, self.md, self.pmo.set_options(options), |_, _| {}, &mut (length as i32));
+        self.pmo.set_options(asked);
+        machine.sender.data_left = length;
+    }
+
+    fn read(&mut self, machine: &mut Machine, body: &mut Reader<'_>) {
+        if machine.call.succeeded() {
+            let asked = self.pmo.options();
+            format::put(body, self.md, self.pmo, |_, _| {}, &mut 0);
+            self.pmo.set_options(asked);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! MQCMIT and MQBACK.
+
+use crate::client::transaction::Effect;
+use crate::client::{Call, Cause, Machine, UnitOfWork};
+use crate::layout::Writer;
+use crate::mqi::{Handle, Reason};
+use crate::wire::SegmentType;
+
+/// MQCMIT. A unit of work that ends backed out is an error, 2003, where the MQI only warns.
+#[derive(Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Commit;
+
+impl Call for Commit {
+    fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
+        if !machine.must_back_out() {
+            if machine.admit(0, machine.commit_effect()) {
+                machine.start_call(body, SegmentType::MQCMIT, Handle::NONE, 0);
+            }
+        } else if machine.link.is_live() {
+            Backout.request(machine, body);
+            machine.call.is_undoing = true;
+        } else {
+            machine.call.fail(Reason::BACKED_OUT, Cause::Incomplete);
+        }
+    }
+}
+
+/// MQBACK.
+#[derive(Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Backout;
+
+impl Call for Backout {
+    fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
+        if machine.admit(0, Effect::Backout) {
+            machine.is_withholding = false;
+            machine.start_call(body, SegmentType::MQBACK, Handle::NONE, 0);
+        }
+    }
+}
+
+impl Machine {
+    /// Whether a commit would consume a message that nobody saw, or keep half a transaction.
+    pub(super) fn must_back_out(&self) -> bool {
+        self.work == UnitOfWork::Doomed || self.is_withholding
+    }
+
+    /// With no unit of work, a commit has nothing to leave in doubt.
+    pub(super) fn commit_effect(&self) -> Effect {
+        if self.work == UnitOfWork::None { Effect::None } else { Effect::Commit }
+    }
+}

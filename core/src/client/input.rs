@@ -1,0 +1,226 @@
+//! What the machine makes of the bytes that have come in.
+
+use super::call::Phase;
+use super::machine::Machine;
+use super::segment::Part;
+use super::time::Timer;
+use super::{Call, Cause, Outcome};
+use crate::layout::{Codec, Reader, copy};
+use crate::mqi::{Completion, Reason};
+use crate::wire::{
+    Action, ApiHeader, Control, Form, Header, MessagePiece, SegmentType, SocketAction, Status,
+    WireError,
+};
+
+impl Machine {
+    /// Takes one step through the segment coming in, and says whether there was one to take.
+    pub(super) fn read(&mut self, buffer: &mut [u8], call: &mut dyn Call) -> bool {
+        let receiver = &mut self.receiver;
+        match receiver.part {
+            Part::Header => match receiver.header_len() {
+                Some(length) if receiver.filled < length => return false,
+                Some(_) => self.read_header(buffer.len()),
+                None => self.break_off(Cause::Malformed(WireError::NotMq)),
+            },
+            Part::Head if receiver.filled < receiver.head_len => return false,
+            Part::Head => self.read_head(buffer, call),
+            Part::Data if receiver.data_len == 0 => receiver.part = Part::Tail,
+            Part::Data => {
+                // Data that came into the buffer along with the structures.
+                let end = receiver.head_len.min(receiver.used + receiver.data_len);
+                let Some(early @ [_, ..]) = buffer.get(receiver.used..end) else { return false };
+                let count = copy(call.space(receiver.offset, receiver.total), early);
+                receiver.used += count;
+                receiver.delivered(count);
+                return count != 0;
+            }
+            Part::Tail if receiver.unread != 0 => return false,
+            Part::Tail => {
+                receiver.part = Part::Header;
+                receiver.filled = 0;
+            }
+        }
+        true
+    }
+
+    fn read_header(&mut self, room: usize) {
+        let header = match Header::decode(&self.receiver.header) {
+            // We do not know whether every server counts the header in the agreed size.
+            Ok(header) if header.length <= self.link.terms.segment_size.saturating_add(64) => {
+                header
+            }
+            Ok(_) => return self.break_off(Cause::Malformed(WireError::Length)),
+            Err(error) => return self.break_off(Cause::Malformed(error)),
+        };
+        let receiver = &mut self.receiver;
+        let room = match header.kind() {
+            _ if !header.is_continuation() => room,
+            SegmentType::ASYNC_MESSAGE => MessagePiece::LEN,
+            _ => 0,
+        };
+        receiver.unread = header.length as usize - header.form.header_len();
+        receiver.head_len = receiver.unread.min(room);
+        receiver.filled = 0;
+        receiver.part = Part::Head;
+    }
+
+    fn read_head(&mut self, buffer: &[u8], call: &mut dyn Call) {
+        let Ok(header) = Header::decode(&self.receiver.header) else { return };
+        let head = buffer.get(..self.receiver.head_len).unwrap_or_default();
+        let mut body = Reader::new(head, header.dialect());
+        self.receiver.part = Part::Tail;
+        self.receiver.data_len = 0;
+        trace!("received {}", header.kind());
+        if let Err(cause) = self.dispatch(&header, &mut body, call) {
+            self.break_off(cause);
+        }
+    }
+
+    fn dispatch(
+        &mut self,
+        header: &Header,
+        body: &mut Reader<'_>,
+        call: &mut dyn Call,
+    ) -> Result<(), Cause> {
+        let (kind, control) = (header.kind(), header.control());
+        let ends_channel = control.intersects(Control::ERROR.union(Control::CLOSE));
+        if header.form == Form::Conversation && header.conversation != 1 {
+            return Err(Cause::Unexpected);
+        }
+        match kind {
+            SegmentType::INITIAL_DATA => {}
+            _ if ends_channel && !kind.is_reply() => {
+                let mut status = Status::new();
+                if kind == SegmentType::STATUS {
+                    body.prefix(&mut status, 8);
+                }
+                return Err(Cause::Status(status.code()));
+            }
+            SegmentType::HEARTBEAT => {
+                self.link.owes_heartbeat |= control.contains(Control::CONFIRM);
+                return Ok(());
+            }
+            SegmentType::SOCKET_ACTION => return self.read_socket_action(body),
+            // Only a get has any use for news.
+            SegmentType::NOTIFICATION if !self.awaits(SegmentType::ASYNC_MESSAGE) => return Ok(()),
+            SegmentType::NOTIFICATION if self.receiver.continues => return Ok(()),
+            _ => {}
+        }
+        if header.is_continuation() != self.receiver.continues {
+            return Err(Cause::Unexpected);
+        }
+        let verdict = self.call.verdict;
+        if self.receiver.continues && kind == self.call.expects {
+            self.receiver.data_len = usize::MAX;
+            if kind == SegmentType::ASYNC_MESSAGE {
+                let mut piece = MessagePiece::new();
+                body.structure(&mut piece);
+                self.receiver.data_len = piece.data_length() as usize;
+            }
+        } else if self.awaits(kind) || kind == SegmentType::NOTIFICATION {
+            self.call.reading = kind;
+            self.call.control = control;
+            self.call.request_id = header.request;
+            if kind.is_reply() {
+                self.read_api_header(body);
+            }
+            if body.finish().is_ok() {
+                call.reply(self, body);
+            }
+            if !self.link.is_live() {
+                return Ok(());
+            }
+        } else {
+            return Err(Cause::Unexpected);
+        }
+        let outcome = match body.finish() {
+            Ok(rest) if kind.may_be_cut() => self.expect_data(header, rest.len()),
+            Ok(_) => Ok(()),
+            Err(error) => Err(Cause::Malformed(error.into())),
+        };
+        match outcome {
+            // A bad segment settles nothing.
+            Err(_) => self.call.verdict = verdict,
+            Ok(()) if kind.is_reply() && !self.call.succeeded() => self.call.at_risk = false,
+            _ => {}
+        }
+        outcome
+    }
+
+    fn awaits(&self, kind: SegmentType) -> bool {
+        self.call.expects == kind && self.call.phase == Phase::Awaiting
+    }
+
+    fn read_socket_action(&mut self, body: &mut Reader<'_>) -> Result<(), Cause> {
+        let mut action = SocketAction::new();
+        body.structure(&mut action);
+        match action.action() {
+            Action::END_CONVERSATION => return Err(Cause::Status(Default::default())),
+            Action::QUIESCE | Action::QUIESCE_TOO => {
+                self.link.is_quiescing = true;
+                self.wake();
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Has a waiting get confirm its request now.
+    pub(super) fn wake(&mut self) {
+        if self.timers.left(Timer::Wake) != super::time::NEVER {
+            self.timers.set(Timer::Wake, 0);
+        }
+    }
+
+    fn read_api_header(&mut self, body: &mut Reader<'_>) {
+        let mut api = ApiHeader::new();
+        body.structure(&mut api);
+        let (call, reason) = (&mut self.call, api.reason());
+        call.handle = api.handle();
+        // The MQI counts a commit that backed out, or half did, as a mere warning.
+        let is_undone = matches!(reason, Reason::BACKED_OUT | Reason::OUTCOME_MIXED);
+        if call.is_undoing {
+            return call.fail(Reason::BACKED_OUT, Cause::Incomplete);
+        }
+        if matches!(api.completion(), Completion::OK | Completion::WARNING) && !is_undone {
+            return call.succeed(reason, 0);
+        }
+        call.fail(reason, Cause::Refused);
+        if let (true, Some(Err(error))) = (call.effect.is_doubted_by(reason), &mut call.verdict) {
+            error.outcome = Outcome::InDoubt;
+        }
+    }
+
+    /// Has the call take `total` bytes of data, of which `here` are in this segment;
+    /// `usize::MAX` for as many as it holds.
+    pub(super) fn receive_data(&mut self, total: usize, here: usize) {
+        self.receiver.offset = 0;
+        self.receiver.total = total;
+        self.receiver.data_len = here;
+    }
+
+    /// Checks the lengths that the peer gave against the segment, whose head ends with `early`
+    /// bytes that no structure used.
+    fn expect_data(&mut self, header: &Header, early: usize) -> Result<(), Cause> {
+        let receiver = &mut self.receiver;
+        let missing = receiver.total.saturating_sub(receiver.offset);
+        let most = missing.min(early + receiver.unread);
+        if receiver.data_len == usize::MAX {
+            receiver.data_len = most;
+        }
+        receiver.continues = !header.control().contains(Control::LAST);
+        // Each segment must bring the end nearer, or a peer could go on for ever.
+        let is_sound = match receiver.continues {
+            true => {
+                receiver.data_len < missing && (receiver.data_len > 0 || !header.is_continuation())
+            }
+            false => receiver.data_len == missing,
+        };
+        if !is_sound || receiver.data_len > most {
+            return Err(Cause::Malformed(WireError::Length));
+        }
+        receiver.used = receiver.head_len - early;
+        receiver.part = Part::Data;
+        Ok(())
+    }
+}

@@ -1,0 +1,75 @@
+//! Time as an argument, and the timers that count it down.
+
+/// Milliseconds on any clock that never goes back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Instant(pub u64);
+
+impl Instant {
+    /// The milliseconds from `earlier` to this; 0 if it is not earlier.
+    pub const fn millis_since(self, earlier: Self) -> u64 {
+        self.0.saturating_sub(earlier.0)
+    }
+}
+
+/// The timers, in an order that lets each state heed just the first few.
+#[derive(Clone, Copy)]
+pub(super) enum Timer {
+    /// The connect timer, or the request timer.
+    Call,
+    /// The between-segments timer.
+    Gap,
+    /// Silence until we send a heartbeat, then until we give up on the answer.
+    Heartbeat,
+    /// When the call wants to send again without a reply.
+    Wake,
+    /// What is left of a get's wait interval. It only measures; it never fires.
+    Wait,
+}
+
+/// A timer that is not running.
+pub(super) const NEVER: u32 = u32::MAX;
+
+/// Countdowns in milliseconds, which spares small processors 64-bit sums.
+#[derive(Debug)]
+pub(super) struct Timers {
+    now: Instant,
+    left: [u32; 5],
+}
+
+impl Timers {
+    pub const fn new() -> Self {
+        Self { now: Instant(0), left: [NEVER; 5] }
+    }
+
+    pub fn advance(&mut self, now: Instant) {
+        let elapsed = u32::try_from(now.millis_since(self.now)).unwrap_or(NEVER);
+        self.now = now;
+        for left in self.left.iter_mut().filter(|left| **left != NEVER) {
+            *left = left.saturating_sub(elapsed);
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, timer: Timer, millis: u32) {
+        if let Some(left) = self.left.get_mut(timer as usize) {
+            *left = millis;
+        }
+    }
+
+    #[inline(always)]
+    pub fn left(&self, timer: Timer) -> u32 {
+        self.left.get(timer as usize).copied().unwrap_or(NEVER)
+    }
+
+    #[inline(always)]
+    pub fn expired(&self, timer: Timer) -> bool {
+        self.left(timer) == 0
+    }
+
+    /// When the first of the timers up to `last` fires. With none running, that is 49 days away.
+    pub fn deadline(&self, last: Timer) -> Instant {
+        let soonest = self.left.iter().take(last as usize + 1).fold(NEVER, |a, &b| a.min(b));
+        Instant(self.now.0.saturating_add(soonest.into()))
+    }
+}

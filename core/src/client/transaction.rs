@@ -1,0 +1,72 @@
+//! Transaction state: the unit of work, and what each call risks when the connection breaks.
+//!
+//! ```text
+//! None --begin, or a call under syncpoint--> Open --commit, back out--> None
+//!                                             |
+//!                                             +--part of it is lost--> Doomed --back out--> None
+//! ```
+
+use crate::mqi::Reason;
+
+/// The connection's unit of work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum UnitOfWork {
+    /// There is none.
+    None,
+    /// It has begun, and may be committed.
+    Open,
+    /// Part of it is lost. Calls under syncpoint fail with 2003, and a commit backs it out.
+    Doomed,
+}
+
+/// What a call does to stored messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Effect {
+    /// Nothing that outlasts the connection.
+    None,
+    /// Something that only a later commit makes last. A broken connection undoes it.
+    Syncpoint,
+    /// Something that lasts at once. Once it may have been sent, a broken connection leaves it in
+    /// doubt.
+    Immediate,
+    /// Ends the unit of work and makes it last. In doubt likewise.
+    Commit,
+    /// Ends the unit of work and undoes it, as a broken connection would.
+    Backout,
+}
+
+impl Effect {
+    pub fn lasts(self) -> bool {
+        matches!(self, Self::Immediate | Self::Commit)
+    }
+
+    /// Whether the queue manager itself, failing a call with `reason`, does not know its outcome.
+    pub fn is_doubted_by(self, reason: Reason) -> bool {
+        self.lasts()
+            && matches!(
+                reason,
+                Reason::CONNECTION_BROKEN
+                    | Reason::OUTCOME_MIXED
+                    | Reason::Q_MGR_STOPPING
+                    | Reason::UNEXPECTED_ERROR
+                    | Reason::CALL_INTERRUPTED
+            )
+    }
+}
+
+impl UnitOfWork {
+    /// Follows a finished call. `failure` is its reason, if it failed.
+    pub(super) fn record(&mut self, effect: Effect, failure: Option<Reason>) {
+        let next = match (effect, failure) {
+            (Effect::Commit | Effect::Backout, None | Some(Reason::BACKED_OUT)) => Self::None,
+            (Effect::Syncpoint, None) if *self == Self::None => Self::Open,
+            // What came before is gone, so what comes after must not be committed alone.
+            (Effect::Syncpoint | Effect::Immediate, Some(Reason::BACKED_OUT))
+            | (Effect::Commit, Some(_)) => Self::Doomed,
+            _ => return,
+        };
+        trace!("unit of work: {} -> {}", *self, next);
+        *self = next;
+    }
+}
