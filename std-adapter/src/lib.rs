@@ -1,0 +1,3 @@
+//! An IBM MQ client in pure Rust.
+
+pub use mqlet_core::mqi;
