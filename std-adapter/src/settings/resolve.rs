@@ -1,0 +1,127 @@
+//! Checks the values that won, and fills in the defaults.
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+
+use mqlet_core::client::{Config, Timeouts};
+use mqlet_core::layout::{Text, TextError};
+use mqlet_core::mqi::{ChannelName, MAX_MESSAGE_LEN, Name};
+
+use super::values::Values;
+use super::{
+    Endpoint, Environment, Password, Reconnect, Setting, Settings, SettingsError, conname, sources,
+};
+
+/// The core's defaults, on the channel that IBM's developer container has for applications.
+const DEFAULTS: Config<'static> = Config::new(Text::literal("DEV.APP.SVRCONN"));
+
+pub(super) fn resolve(
+    program: &Values,
+    environment: &Environment,
+) -> Result<Settings, SettingsError> {
+    let channels = sources::gather(program, environment)?;
+    let (mut endpoints, mut choices) = (Vec::new(), Vec::new());
+    for (index, values) in channels.iter().enumerate() {
+        endpoints.extend(endpoints_of(values)?);
+        let is_news = |setting| index == 0 || setting == Setting::Server;
+        choices.extend(values.choices().filter(|choice| is_news(choice.setting)));
+    }
+    choices.sort_by_key(|choice| choice.setting);
+    // What belongs to the connection rather than to a channel comes with the first channel.
+    let values = &channels[0];
+    let (user, password) = credentials(values, environment)?;
+    let timer = |setting, default| Ok(values.timer(setting)?.unwrap_or(default));
+    Ok(Settings {
+        endpoints,
+        user,
+        password,
+        allow_password_without_tls: values.switch(Setting::AllowPasswordWithoutTls)? == Some(true),
+        local_address: local_address(values)?,
+        timeouts: Timeouts {
+            connect: timer(Setting::ConnectTimeout, DEFAULTS.timeouts.connect)?,
+            request: timer(Setting::RequestTimeout, DEFAULTS.timeouts.request)?,
+            segment: timer(Setting::SegmentTimeout, DEFAULTS.timeouts.segment)?,
+            get_slice: timer(Setting::GetSlice, DEFAULTS.timeouts.get_slice)?,
+        },
+        segment_size: values
+            .number(Setting::SegmentSize, 1024..=MAX_MESSAGE_LEN)?
+            .unwrap_or(DEFAULTS.segment_size),
+        application: values.parse(Setting::Application, Text::new)?.unwrap_or_else(program_name),
+        reconnect: Reconnect::from_values(values)?,
+        choices,
+    })
+}
+
+fn endpoints_of(values: &Values) -> Result<Vec<Endpoint>, SettingsError> {
+    let channel = values.parse(Setting::Channel, ChannelName::name)?.unwrap_or(DEFAULTS.channel);
+    if channel.is_blank() {
+        return Err(values.refuse(Setting::Channel, "it is blank"));
+    }
+    let number = |setting, most, default| Ok(values.number(setting, 0..=most)?.unwrap_or(default));
+    let message_size = match number(Setting::MessageSize, MAX_MESSAGE_LEN, 0)? {
+        0 => DEFAULTS.message_size,
+        size => size,
+    };
+    let template = Endpoint {
+        host: String::new(),
+        port: 0,
+        channel,
+        queue_manager: values.parse(Setting::QueueManager, queue_manager)?.unwrap_or_default(),
+        message_size,
+        heartbeat: number(Setting::Heartbeat, 999_999, DEFAULTS.heartbeat)?,
+        conversations: number(Setting::Conversations, 999_999_999, DEFAULTS.conversations)?,
+        tls: None,
+    };
+    let places = values.parse(Setting::Server, conname::parse_list)?.into_iter().flatten();
+    Ok(places.map(|(host, port)| Endpoint { host, port, ..template.clone() }).collect())
+}
+
+fn queue_manager(text: &str) -> Result<Name, TextError> {
+    match text.strip_prefix('*') {
+        Some("") => Ok(Name::BLANK),
+        Some(group) => Name::name(group).map(|_| Name::BLANK),
+        None if text.is_empty() => Ok(Name::BLANK),
+        None => Name::name(text),
+    }
+}
+
+fn credentials(
+    values: &Values,
+    environment: &Environment,
+) -> Result<(String, Option<Password>), SettingsError> {
+    let at_most = |limit: usize| {
+        move |text: &str| match text.len() <= limit {
+            true => Ok(text.to_owned()),
+            false => Err(format!("it is longer than {limit} bytes")),
+        }
+    };
+    let password = values.parse(Setting::Password, at_most(256))?.map(Password);
+    // Without a password, the name travels in a shorter field.
+    let user = values.parse(Setting::User, at_most(if password.is_some() { 1024 } else { 64 }))?;
+    match user.filter(|user| !user.is_empty()) {
+        Some(user) => Ok((user, password)),
+        None if password.is_some() => {
+            Err(values
+                .refuse(Setting::Password, "no user goes with it: give one, or set MQLET_USER"))
+        }
+        None => {
+            let named = |name| environment.get(name).ok().flatten();
+            let own = ["USER", "LOGNAME", "USERNAME"].into_iter().find_map(named);
+            Ok((own.map(|given| given.text).unwrap_or_default(), None))
+        }
+    }
+}
+
+fn local_address(values: &Values) -> Result<Option<SocketAddr>, SettingsError> {
+    let host = values.parse(Setting::LocalHost, str::parse::<IpAddr>)?;
+    let port = values.number(Setting::LocalPort, 0..=u16::MAX.into())?;
+    Ok((host.is_some() || port.is_some()).then(|| {
+        SocketAddr::new(host.unwrap_or(Ipv4Addr::UNSPECIFIED.into()), port.unwrap_or(0) as u16)
+    }))
+}
+
+fn program_name() -> Text<28> {
+    let path = std::env::args_os().next().map(std::path::PathBuf::from);
+    let name = path.as_deref().and_then(|path| path.file_name()?.to_str());
+    let name = name.map(|name| &name[..name.floor_char_boundary(28)]);
+    name.and_then(|name| Text::new(name).ok()).unwrap_or(DEFAULTS.application)
+}
