@@ -49,8 +49,8 @@ codes! {
 
     /// What a message is for.
     pub struct MessageType(i32): "MQMT_" {
-        SYSTEM_FIRST = 1,
         REQUEST = 1,
+        SYSTEM_FIRST = 1,
         REPLY = 2,
         DATAGRAM = 8,
         REPORT = 4,
