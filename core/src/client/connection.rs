@@ -113,6 +113,8 @@ impl<B> Connection<B> {
             return Err(BUSY);
         }
         self.machine.call.phase = Phase::Ready;
+        self.machine.is_new_call = true;
+        self.machine.is_interrupted = false;
         Ok(())
     }
 
@@ -185,6 +187,7 @@ impl<B> Connection<B> {
 
     /// Ends the wait of a get in flight early. It still ends in good order, with a message or 2033.
     pub fn interrupt(&mut self) {
+        self.machine.is_interrupted = true;
         self.machine.timers.set(Timer::Wait, 0);
         self.machine.wake();
     }

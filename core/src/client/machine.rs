@@ -19,7 +19,13 @@ pub struct Machine {
     pub(super) work: UnitOfWork,
     /// The adapter holds a message got under syncpoint that its user has not seen.
     pub(super) is_withholding: bool,
+    /// Counts backouts, and wraps.
+    pub(super) backouts: u8,
     pub(super) call: Progress,
+    /// Set when a call starts, for one made of several to clear.
+    pub(super) is_new_call: bool,
+    /// The caller has asked the call to stop waiting.
+    pub(super) is_interrupted: bool,
     pub(super) timers: Timers,
     /// Bytes have moved since the last poll, or it was the caller who held them up.
     pub(super) has_moved: bool,
@@ -47,6 +53,9 @@ impl Machine {
             receiver: Receiver::new(),
             work: UnitOfWork::None,
             is_withholding: false,
+            backouts: 0,
+            is_new_call: false,
+            is_interrupted: false,
             call: Progress::new(Phase::Idle),
             timers: Timers::new(),
             has_moved: false,
@@ -208,7 +217,11 @@ impl Machine {
 
     fn conclude(&mut self, call: &mut dyn Call) -> Option<CallResult> {
         if self.link.is_live() {
-            self.work.record(self.call.effect, self.call.failure());
+            let failure = self.call.failure();
+            self.work.record(self.call.effect, failure);
+            if self.call.effect == Effect::Backout || failure == Some(Reason::BACKED_OUT) {
+                self.backouts = self.backouts.wrapping_add(1);
+            }
         }
         let result = self.call.verdict.unwrap_or(Ok(Reply::default()));
         self.call = Progress::new(Phase::Ready);

@@ -42,6 +42,10 @@ impl Timers {
         Self { now: Instant(0), left: [NEVER; 5] }
     }
 
+    pub fn now(&self) -> Instant {
+        self.now
+    }
+
     pub fn advance(&mut self, now: Instant) {
         let elapsed = u32::try_from(now.millis_since(self.now)).unwrap_or(NEVER);
         self.now = now;

@@ -5,7 +5,7 @@
 
 use super::{Fopa, Lpoo, MessageStart, Selection};
 use crate::layout::{Codec, Kind, Structure};
-use crate::mqi::{Gmo, MatchOptions, Md, Od, OpenOptions, Pmo};
+use crate::mqi::{Gmo, MatchOptions, Md, Od, OpenOptions, Or, Pmo, PmrFields, Rr};
 
 /// MQOPEN.
 #[inline(always)]
@@ -97,7 +97,11 @@ pub fn object_records_len(od: &Od) -> usize {
     let mut end = 0;
     if od.version() >= 2 {
         let count = od.recs_present();
-        end = span(od.object_rec_offset(), count, 96).max(span(od.response_rec_offset(), count, 8));
+        end = span(od.object_rec_offset(), count, Or::LEN).max(span(
+            od.response_rec_offset(),
+            count,
+            Rr::LEN,
+        ));
     }
     if od.version() >= 4 {
         end = end
@@ -113,12 +117,13 @@ pub fn put_records_len(pmo: &Pmo) -> usize {
     if pmo.version() < 2 {
         return 0;
     }
-    // Message id, correlation id, group id, feedback, accounting token: one bit each.
-    let sizes = [24, 24, 24, 4, 32].iter().enumerate();
-    let size = sizes.map(|(bit, size)| size * (pmo.put_msg_rec_fields() >> bit & 1) as usize).sum();
+    let size = PmrFields(pmo.put_msg_rec_fields()).record_len();
     let count = pmo.recs_present();
-    let end =
-        span(pmo.put_msg_rec_offset(), count, size).max(span(pmo.response_rec_offset(), count, 8));
+    let end = span(pmo.put_msg_rec_offset(), count, size).max(span(
+        pmo.response_rec_offset(),
+        count,
+        Rr::LEN,
+    ));
     past(pmo, end)
 }
 

@@ -62,10 +62,10 @@ impl<S: Sink> Call for Get<'_, S> {
 /// All of a get that does not depend on its sink, so that there is one copy for all sinks.
 #[derive(Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-struct Incoming<'a> {
-    queue: &'a mut Object,
-    md: &'a mut Md,
-    gmo: &'a mut Gmo,
+pub(super) struct Incoming<'a> {
+    pub queue: &'a mut Object,
+    pub md: &'a mut Md,
+    pub gmo: &'a mut Gmo,
 }
 
 const FIRST: u8 = 0;
@@ -74,11 +74,11 @@ const NEXT_SLICE: u8 = 1;
 const WAITING: u8 = 2;
 const CONFIRMING: u8 = 3;
 
-const SYNCPOINT_OPTIONS: GetOptions = GetOptions::SYNCPOINT
+pub(super) const SYNCPOINT_OPTIONS: GetOptions = GetOptions::SYNCPOINT
     .union(GetOptions::NO_SYNCPOINT)
     .union(GetOptions::SYNCPOINT_IF_PERSISTENT);
 
-const LEAVES_MESSAGE: GetOptions = GetOptions::BROWSE_FIRST
+pub(super) const LEAVES_MESSAGE: GetOptions = GetOptions::BROWSE_FIRST
     .union(GetOptions::BROWSE_NEXT)
     .union(GetOptions::BROWSE_MSG_UNDER_CURSOR)
     .union(GetOptions::UNLOCK);
@@ -127,7 +127,9 @@ impl Incoming<'_> {
         } else if options.contains(GetOptions::BROWSE_FIRST.union(GetOptions::BROWSE_NEXT)) {
             Reason::OPTIONS_ERROR
         } else {
-            if machine.call.step == FIRST {
+            if machine.is_interrupted {
+                machine.timers.set(Timer::Wait, 0);
+            } else if machine.call.step == FIRST {
                 // An unlimited wait turns into a timer that never runs.
                 machine.timers.set(Timer::Wait, wait as u32);
             }
@@ -169,13 +171,17 @@ impl Incoming<'_> {
             // The waiting request has already sent the cursor back to the start.
             options.set(GetOptions::BROWSE_FIRST, !is_follow_up);
         }
-        machine.start_request(body, machine.link.form, SegmentType::REQUEST_MSGS);
-        machine.call.expects = SegmentType::ASYNC_MESSAGE;
-        let mut request = MessageRequest::new();
-        let mut flags = RequestFlags::GET;
         let wait = machine.timers.left(Timer::Wait);
-        if is_follow_up || wait == 0 {
-            flags |= RequestFlags::CHECK.union(RequestFlags::CANCEL);
+        let confirms = is_follow_up || wait == 0;
+        let mut request = MessageRequest::new();
+        request.set_max_length(room).set_options(options).set_flags(RequestFlags::GET);
+        if confirms {
+            request.set_flags(RequestFlags::GET | RequestFlags::CHECK | RequestFlags::CANCEL);
+        } else {
+            request.set_wait_interval(wait as i32);
+        }
+        self.ask(machine, body, &mut request);
+        if confirms {
             machine.add_control(Control::CONFIRM);
             machine.sender.header.request = request_id::CONFIRMED;
             machine.call.step = CONFIRMING;
@@ -184,20 +190,27 @@ impl Incoming<'_> {
             let slice = wait.min(machine.link.timeouts.request).min(NEVER - 1);
             machine.timers.set(Timer::Wake, slice);
             machine.call.patience = slice;
-            request.set_wait_interval(wait as i32);
-            machine.sender.header.request = request_id::DELIVERY;
             machine.call.step = WAITING;
         }
+    }
+
+    /// Completes `request` with what the handle remembers, and writes it.
+    pub fn ask(
+        &mut self,
+        machine: &mut Machine,
+        body: &mut Writer<'_>,
+        request: &mut MessageRequest,
+    ) {
+        machine.start_delivery_request(body, SegmentType::REQUEST_MSGS);
         let is_new = self.select();
-        flags.set(RequestFlags::SELECTION, is_new);
+        if is_new {
+            request.set_flags(request.flags() | RequestFlags::SELECTION);
+        }
         request
             .set_handle(self.queue.handle)
             .set_bytes_received(core::mem::take(&mut self.queue.bytes_received))
-            .set_max_length(room)
-            .set_options(options)
-            .set_flags(flags)
             .set_global_index(machine.link.global_index);
-        body.put_structure(&request);
+        body.put_structure(request);
         if is_new {
             format::selection(body, &mut self.queue.selection);
         }
@@ -283,21 +296,13 @@ impl Incoming<'_> {
             return machine.break_off(Cause::Unexpected);
         }
         machine.call.has_message = true;
-        let (mut start, mut name) = (MessageStart::new(), [].as_slice());
-        format::message_start(body, &mut start, &mut name, self.md);
-        if !name.is_empty() {
-            self.queue.resolved_name = Text::from_peer(name, body.dialect());
-        }
-        let sent = start.sent_length();
-        self.queue.message_index = piece.message_index();
-        self.queue.bytes_received = sent.wrapping_add(self.md.wire_len().unwrap_or(0) as u32);
-        machine.link.global_index = piece.global_index();
+        let start = self.queue.read_delivery(machine, body, &piece, self.md);
         self.gmo
             .set_resolved_q_name(self.queue.resolved_name)
             .set_msg_token(start.token())
             .set_status(start.status().into());
         machine.timers.set(Timer::Wake, NEVER);
-        machine.receive_data(sent as usize, piece.data_length() as usize);
+        machine.receive_data(start.sent_length() as usize, piece.data_length() as usize);
         self.accept(machine, start.reason(), start.full_length() as usize, room);
         if machine.call.step == CONFIRMING && machine.link.is_live() {
             machine.call.phase = Phase::Awaiting;
@@ -343,21 +348,57 @@ impl Incoming<'_> {
             }
             return;
         }
-        let heeds_quiescing = self.gmo.options().contains(GetOptions::FAIL_IF_QUIESCING);
-        let reason = match notification.code() {
-            _ if notification.handle() != self.queue.handle || call.has_message => return,
-            Notice::GET_INHIBITED => Reason::GET_INHIBITED,
-            Notice::QUIESCING if heeds_quiescing => Reason::Q_MGR_QUIESCING,
-            Notice::MESSAGE_TOO_LARGE => Reason::DATA_LENGTH_ERROR,
-            Notice::FAILED => Reason(notification.value()),
-            _ => return,
-        };
+        let is_ours = notification.handle() == self.queue.handle && !call.has_message;
+        let Some(reason) = failure_in(&notification, self.gmo).filter(|_| is_ours) else { return };
         // The news may be older than our request, which could then still bring a message. So the
         // get fails only once the server has confirmed that nothing more will come.
-        let phase = call.phase;
         call.fail(reason, Cause::Refused);
-        call.phase = phase;
+        call.phase = Phase::Awaiting;
         machine.wake();
+    }
+}
+
+impl Object {
+    /// Reads the rest of a message's first segment, and notes what later requests must report.
+    #[inline(always)]
+    pub(super) fn read_delivery(
+        &mut self,
+        machine: &mut Machine,
+        body: &mut Reader<'_>,
+        piece: &MessagePiece,
+        md: &mut Md,
+    ) -> MessageStart {
+        let (mut start, mut name) = (MessageStart::new(), [].as_slice());
+        format::message_start(body, &mut start, &mut name, md);
+        if !name.is_empty() {
+            self.resolved_name = Text::from_peer(name, body.dialect());
+        }
+        let sent = start.sent_length();
+        self.message_index = piece.message_index();
+        self.bytes_received = sent.wrapping_add(md.wire_len().unwrap_or(0) as u32);
+        machine.link.global_index = piece.global_index();
+        start
+    }
+}
+
+impl Machine {
+    /// Starts a segment that messages and notifications answer.
+    pub(super) fn start_delivery_request(&mut self, body: &mut Writer<'_>, kind: SegmentType) {
+        self.start_request(body, self.link.form, kind);
+        self.sender.header.request = request_id::DELIVERY;
+        self.call.expects = SegmentType::ASYNC_MESSAGE;
+    }
+}
+
+/// The reason that `notification` gives a get with the options in `gmo` to fail, if any.
+pub(super) fn failure_in(notification: &Notification, gmo: &Gmo) -> Option<Reason> {
+    let heeds_quiescing = gmo.options().contains(GetOptions::FAIL_IF_QUIESCING);
+    match notification.code() {
+        Notice::GET_INHIBITED => Some(Reason::GET_INHIBITED),
+        Notice::QUIESCING if heeds_quiescing => Some(Reason::Q_MGR_QUIESCING),
+        Notice::MESSAGE_TOO_LARGE => Some(Reason::DATA_LENGTH_ERROR),
+        Notice::FAILED => Some(Reason(notification.value())),
+        _ => None,
     }
 }
 

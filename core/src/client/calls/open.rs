@@ -1,5 +1,6 @@
 //! MQOPEN and MQCLOSE.
 
+use super::list::{DistributionList, Records};
 use crate::client::transaction::Effect;
 use crate::client::{Call, Cause, Machine};
 use crate::layout::{Codec, Reader, Structure, Writer};
@@ -27,6 +28,8 @@ pub struct Object {
     pub(super) selection: Selection,
     /// The server names the queue only with the first message.
     pub(super) resolved_name: Name,
+    /// A get from several queues found it deleted, closed or inhibited.
+    pub(super) is_unavailable: bool,
 }
 
 impl Object {
@@ -54,14 +57,15 @@ impl Machine {
         is_admitted
     }
 
-    /// Fails a call whose MQOD points at records or strings that the call does not carry.
-    pub(super) fn admit_object(&mut self, od: &Od) -> bool {
-        let has_strings = od.selection_string_length() | od.object_string_length() != 0;
-        let is_alone = od.recs_present() == 0 && !has_strings;
-        if !is_alone {
-            self.call.fail(Reason::OD_ERROR, Cause::Misuse);
-        }
-        is_alone
+    /// Points `od` at the records that follow it, and gives their length. Fails a call whose
+    /// MQOD names a topic or a selector, which we do not send.
+    pub(super) fn admit_object(&mut self, od: &mut Od, list: &impl Records) -> Option<usize> {
+        let described = match (od.selection_string_length(), od.object_string_length()) {
+            (0, 0) => list.describe_in_od(od),
+            (0, _) => Err(Reason::OBJECT_STRING_ERROR),
+            _ => Err(Reason::SELECTION_NOT_AVAILABLE),
+        };
+        described.map_err(|reason| self.call.fail(reason, Cause::Misuse)).ok()
     }
 }
 
@@ -71,7 +75,8 @@ impl Machine {
 /// it. That is the only way that a real server has been seen to open one.
 #[derive(Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Open<'a> {
+pub struct Open<'a, L = ()> {
+    list: L,
     od: &'a mut Od,
     options: OpenOptions,
     object: &'a mut Object,
@@ -89,34 +94,45 @@ impl<'a> Open<'a> {
     /// Opens what `od` names into `object`. The queue manager fills in `od`.
     #[inline]
     pub fn new(od: &'a mut Od, options: OpenOptions, object: &'a mut Object) -> Self {
-        Self { od, options, object }
+        Self { list: (), od, options, object }
     }
 
-    #[inline(never)]
-    fn write_spi_open(&mut self, body: &mut Writer<'_>) {
-        let content_len = (Lpoo::LEN + self.od.wire_len().unwrap_or(0)) as u32;
-        let mut spi = SpiHeader::request(SpiVerb::OPEN, b'O', content_len + 8);
-        spi.set_version(2)
-            .set_block_version(2)
-            .set_block_length(SpiHeader::BLOCK_START_LEN + content_len);
-        body.put_structure(&spi);
-        let mut lpoo = Lpoo::new();
-        format::spi_open(body, lpoo.set_version(3).set_options(self.options), self.od, |_, _| {});
-    }
-
-    #[inline(never)]
-    fn write_plain_open(&mut self, body: &mut Writer<'_>) {
-        let mut fopa = Fopa::new();
-        fopa.set_version(2).set_length(Fopa::LEN as u32).set_extra_length(EXTRA_DATA_ROOM);
-        format::open(body, self.od, |_, _| {}, &mut self.options, &mut fopa);
+    /// Opens the queues of `list` instead, for output.
+    pub fn with_list<'l, 'r>(
+        self,
+        list: &'l mut DistributionList<'r>,
+    ) -> Open<'a, &'l mut DistributionList<'r>> {
+        Open { list, od: self.od, options: self.options, object: self.object }
     }
 }
 
-impl Call for Open<'_> {
+#[inline(never)]
+fn write_spi_open(open: &mut Open<'_, impl Records>, body: &mut Writer<'_>, records_len: usize) {
+    let content_len = (Lpoo::LEN + open.od.wire_len().unwrap_or(0) + records_len) as u32;
+    let mut spi = SpiHeader::request(SpiVerb::OPEN, b'O', content_len + 8);
+    spi.set_version(2)
+        .set_block_version(2)
+        .set_block_length(SpiHeader::BLOCK_START_LEN + content_len);
+    body.put_structure(&spi);
+    let mut lpoo = Lpoo::new();
+    lpoo.set_version(3).set_options(open.options);
+    format::spi_open(body, &mut lpoo, open.od, |body, _| open.list.write_after_od(body));
+}
+
+#[inline(never)]
+fn write_plain_open(open: &mut Open<'_, impl Records>, body: &mut Writer<'_>) {
+    let mut fopa = Fopa::new();
+    fopa.set_version(2).set_length(Fopa::LEN as u32).set_extra_length(EXTRA_DATA_ROOM);
+    let records = |body: &mut Writer<'_>, _: &Od| open.list.write_after_od(body);
+    format::open(body, open.od, records, &mut open.options, &mut fopa);
+}
+
+impl<L: Records> Call for Open<'_, L> {
     fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
-        if !machine.admit(self.options.0, Effect::None) || !machine.admit_object(self.od) {
+        if !machine.admit(self.options.0, Effect::None) {
             return;
         }
+        let Some(records_len) = machine.admit_object(self.od, &self.list) else { return };
         // Messages that were read ahead could be lost, and we have nowhere to keep them.
         if self.options.contains(OpenOptions::READ_AHEAD) {
             return machine.call.fail(Reason::OPTIONS_ERROR, Cause::Misuse);
@@ -130,12 +146,12 @@ impl Call for Open<'_> {
             }
             (ObjectType::Q, Some(true)) => {
                 machine.start_call(body, SegmentType::SPI, Handle::UNUSABLE_HOBJ, 0);
-                self.write_spi_open(body);
+                write_spi_open(self, body, records_len);
                 machine.call.step = SPI_OPEN;
             }
             _ => {
                 machine.start_call(body, SegmentType::MQOPEN, Handle::NONE, 0);
-                self.write_plain_open(body);
+                write_plain_open(self, body);
                 machine.call.reply_room = EXTRA_DATA_ROOM;
                 machine.call.step = PLAIN_OPEN;
             }
@@ -149,14 +165,17 @@ impl Call for Open<'_> {
             call.verdict = None;
             return call.proceed(0);
         }
-        if !call.succeeded() {
+        if !call.is_worth_reading::<L>() {
             return;
         }
         if call.step == SPI_OPEN {
             body.take(SpiHeader::LEN);
-            format::spi_open(body, &mut Lpoo::new(), self.od, |_, _| {});
-        } else {
-            body.structure(self.od);
+            body.structure(&mut Lpoo::new());
+        }
+        body.structure(self.od);
+        self.list.read_after_od(body);
+        if !call.succeeded() {
+            return;
         }
         let object = &mut *self.object;
         object.handle = call.handle;

@@ -1,6 +1,7 @@
 //! MQPUT and MQPUT1.
 
 use super::Object;
+use super::list::{DistributionList, Records};
 use crate::client::call::Phase;
 use crate::client::transaction::Effect;
 use crate::client::{Call, Cause, Machine, Source};
@@ -15,9 +16,9 @@ use crate::wire::{SegmentType, format};
 /// for its reply, so that a persistent message is never lost unnoticed.
 #[derive(Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Put<'a, S> {
+pub struct Put<'a, S, L = ()> {
     queue: &'a Object,
-    message: Outgoing<'a>,
+    message: Outgoing<'a, L>,
     /// The message data.
     pub data: S,
 }
@@ -26,11 +27,20 @@ impl<'a, S: Source> Put<'a, S> {
     /// Puts `data` on `queue`. The queue manager fills in `md` and `pmo`.
     #[inline]
     pub fn new(queue: &'a Object, md: &'a mut Md, pmo: &'a mut Pmo, data: S) -> Self {
-        Self { queue, message: Outgoing { md, pmo }, data }
+        Self { queue, message: Outgoing { md, pmo, list: () }, data }
+    }
+
+    /// For a handle that was opened with `list`: gives each queue its own record and result.
+    pub fn with_list<'l, 'r>(
+        self,
+        list: &'l mut DistributionList<'r>,
+    ) -> Put<'a, S, &'l mut DistributionList<'r>> {
+        let Outgoing { md, pmo, .. } = self.message;
+        Put { queue: self.queue, message: Outgoing { md, pmo, list }, data: self.data }
     }
 }
 
-impl<S: Source> Call for Put<'_, S> {
+impl<S: Source, L: Records> Call for Put<'_, S, L> {
     fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
         if machine.admit_on(self.queue, self.message.pmo.options().0, self.message.effect()) {
             machine.start_call(body, SegmentType::MQPUT, self.queue.handle, 0);
@@ -50,9 +60,9 @@ impl<S: Source> Call for Put<'_, S> {
 /// MQPUT1: open, [`Put`] and close in one exchange.
 #[derive(Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Put1<'a, S> {
+pub struct Put1<'a, S, L = ()> {
     od: &'a mut Od,
-    message: Outgoing<'a>,
+    message: Outgoing<'a, L>,
     /// The message data.
     pub data: S,
 }
@@ -61,23 +71,36 @@ impl<'a, S: Source> Put1<'a, S> {
     /// Puts `data` on the queue that `od` names.
     #[inline]
     pub fn new(od: &'a mut Od, md: &'a mut Md, pmo: &'a mut Pmo, data: S) -> Self {
-        Self { od, message: Outgoing { md, pmo }, data }
+        Self { od, message: Outgoing { md, pmo, list: () }, data }
+    }
+
+    /// Puts on the queues of `list` instead.
+    pub fn with_list<'l, 'r>(
+        self,
+        list: &'l mut DistributionList<'r>,
+    ) -> Put1<'a, S, &'l mut DistributionList<'r>> {
+        let Outgoing { md, pmo, .. } = self.message;
+        Put1 { od: self.od, message: Outgoing { md, pmo, list }, data: self.data }
     }
 }
 
-impl<S: Source> Call for Put1<'_, S> {
+impl<S: Source, L: Records> Call for Put1<'_, S, L> {
     fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
         let options = self.message.pmo.options();
-        if machine.admit(options.0, self.message.effect()) && machine.admit_object(self.od) {
+        if machine.admit(options.0, self.message.effect())
+            && machine.admit_object(self.od, &self.message.list).is_some()
+        {
             machine.start_call(body, SegmentType::MQPUT1, Handle::UNUSABLE_HOBJ, 0);
             body.put_structure(self.od);
+            self.message.list.write_after_od(body);
             self.message.write(machine, body, self.data.total_len());
         }
     }
 
     fn reply(&mut self, machine: &mut Machine, body: &mut Reader<'_>) {
-        if machine.call.succeeded() {
+        if machine.call.is_worth_reading::<L>() {
             body.structure(self.od);
+            self.message.list.read_after_od(body);
         }
         self.message.read(machine, body);
     }
@@ -87,15 +110,16 @@ impl<S: Source> Call for Put1<'_, S> {
     }
 }
 
-/// What the two calls share. It is not generic, so there is one copy for all sources.
+/// What the two calls share. It knows nothing of sources, so there is one copy for all.
 #[derive(Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-struct Outgoing<'a> {
+struct Outgoing<'a, L> {
+    list: L,
     md: &'a mut Md,
     pmo: &'a mut Pmo,
 }
 
-impl Outgoing<'_> {
+impl<L: Records> Outgoing<'_, L> {
     fn effect(&self) -> Effect {
         match self.pmo.options().contains(PutOptions::SYNCPOINT) {
             true => Effect::Syncpoint,
@@ -108,8 +132,9 @@ impl Outgoing<'_> {
         if length > limit as usize {
             return machine.call.fail(Reason::DATA_LENGTH_ERROR, Cause::MessageTooLong { limit });
         }
-        if self.pmo.recs_present() != 0 {
-            return machine.call.fail(Reason::RECS_PRESENT_ERROR, Cause::Misuse);
+        let with_results = machine.sender.header.kind() == SegmentType::MQPUT;
+        if let Err(reason) = self.list.describe_in_pmo(self.pmo, with_results) {
+            return machine.call.fail(reason, Cause::Misuse);
         }
         // We must know whether the put is in the unit of work and whether a reply will come, so
         // neither is left to the defaults of a platform or a queue.
@@ -119,7 +144,8 @@ impl Outgoing<'_> {
         if !is_in_unit {
             options |= PutOptions::NO_SYNCPOINT;
         }
-        let may_go_unanswered = is_in_unit || self.md.persistence() == Persistence::NOT_PERSISTENT;
+        let is_volatile = self.md.persistence() == Persistence::NOT_PERSISTENT;
+        let may_go_unanswered = (is_in_unit || is_volatile) && !L::IS_LIST;
         if asked.contains(PutOptions::ASYNC_RESPONSE.union(PutOptions::SYNC_RESPONSE)) {
             return machine.call.fail(Reason::OPTIONS_ERROR, Cause::Misuse);
         } else if asked.contains(PutOptions::ASYNC_RESPONSE) && may_go_unanswered {
@@ -127,15 +153,22 @@ impl Outgoing<'_> {
         } else {
             options = (options - PutOptions::ASYNC_RESPONSE) | PutOptions::SYNC_RESPONSE;
         }
-        format::put(body, self.md, self.pmo.set_options(options), |_, _| {}, &mut (length as i32));
+        let records = |body: &mut Writer<'_>, pmo: &Pmo| self.list.write_after_pmo(body, pmo);
+        format::put(body, self.md, self.pmo.set_options(options), records, &mut (length as i32));
         self.pmo.set_options(asked);
         machine.sender.data_left = length;
     }
 
     fn read(&mut self, machine: &mut Machine, body: &mut Reader<'_>) {
-        if machine.call.succeeded() {
+        if machine.call.is_worth_reading::<L>() {
             let asked = self.pmo.options();
-            format::put(body, self.md, self.pmo, |_, _| {}, &mut 0);
+            format::put(
+                body,
+                self.md,
+                self.pmo,
+                |body, pmo| self.list.read_after_pmo(body, pmo),
+                &mut 0,
+            );
             self.pmo.set_options(asked);
         }
     }

@@ -1,0 +1,308 @@
+//! A get from whichever of several queues has a message.
+//!
+//! It takes with gets that do not wait, one queue after another. When all are empty it waits by
+//! [browsing](super::watch), which removes nothing, and then goes round again.
+
+use super::watch::{self, Watch};
+use super::{Get, Object};
+use crate::client::call::CallResult;
+use crate::client::time::NEVER;
+use crate::client::{Call, Cause, Error, Instant, Machine, Sink};
+use crate::layout::{Reader, Writer};
+use crate::mqi::{GetOptions, Gmo, Md, Reason, UNLIMITED};
+
+/// Some open queues, each opened for both input and browsing.
+pub trait Queues {
+    /// How many.
+    fn count(&self) -> usize;
+
+    /// One of them, counting from 0.
+    fn queue(&mut self, index: usize) -> Option<&mut Object>;
+}
+
+impl Queues for &mut [Object] {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn queue(&mut self, index: usize) -> Option<&mut Object> {
+        self.get_mut(index)
+    }
+}
+
+/// When queues that are deleted, closed or inhibited end a [`GetAny`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum StopWhen {
+    /// As soon as one is.
+    #[default]
+    Any,
+    /// Only once all are.
+    All,
+}
+
+/// Whose turn it is among a set of queues. Keep it with them, from one [`GetAny`] to the next.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Rotation {
+    stop_when: StopWhen,
+    turn: usize,
+    /// Set while a message group on the queue in turn is unfinished: the connection's count of
+    /// backouts at the time.
+    group: Option<u8>,
+    source: Option<usize>,
+    stage: Stage,
+    /// How many queues this round has tried, and how many of those were unavailable.
+    tried: usize,
+    unavailable: usize,
+    wait_ends: Instant,
+    watch: Watch,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+enum Stage {
+    #[default]
+    Take,
+    /// Browsing every queue at once.
+    Watch,
+    /// Browsing one queue for a moment, on a channel that allows only one get at a time.
+    Poll,
+}
+
+/// The longest that a message waits unnoticed while another queue is polled, in milliseconds.
+const POLL_SLICE: u32 = 100;
+
+/// Options that name one queue's cursor or lock.
+const FOR_ONE_QUEUE: GetOptions =
+    super::get::LEAVES_MESSAGE.union(GetOptions::MSG_UNDER_CURSOR).union(GetOptions::LOCK);
+
+impl Rotation {
+    /// Starts with the first queue.
+    pub fn new(stop_when: StopWhen) -> Self {
+        Self { stop_when, ..Self::default() }
+    }
+
+    /// The queue that the last message or error came from; `None` if the error belongs to no queue.
+    pub fn source(&self) -> Option<usize> {
+        self.source
+    }
+
+    /// Whether a message group has begun and not ended.
+    pub fn is_in_group(&self) -> bool {
+        self.group.is_some()
+    }
+
+    fn start_round(&mut self) {
+        (self.stage, self.tried, self.unavailable) = (Stage::Take, 0, 0);
+    }
+
+    fn pass_turn(&mut self, count: usize) {
+        self.turn = if self.turn + 1 < count { self.turn + 1 } else { 0 };
+    }
+
+    fn wait_left(&self, machine: &Machine) -> u32 {
+        let left = self.wait_ends.millis_since(machine.timers.now());
+        if machine.is_interrupted { 0 } else { left.min(i32::MAX as u64) as u32 }
+    }
+
+    /// After a backout the group may be gone, so nothing may wait for the rest of it.
+    fn awaits_group(&self, machine: &Machine) -> bool {
+        self.group == Some(machine.backouts)
+    }
+}
+
+/// Gets one message from any of several queues. [`Rotation::source`] then says which.
+///
+/// Queues take turns, so a busy one cannot starve another. Messages come in logical order, and once
+/// a group has begun the call stays on its queue until the group ends. Waiting moves the queues'
+/// browse cursors.
+#[derive(Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct GetAny<'a, Q, S> {
+    queues: Q,
+    rotation: &'a mut Rotation,
+    md: &'a mut Md,
+    gmo: &'a mut Gmo,
+    /// Where the message data goes.
+    pub data: S,
+}
+
+impl<'a, Q: Queues, S: Sink> GetAny<'a, Q, S> {
+    /// As [`Get::new`]. `md` and `gmo` are raised to version 2 if they are older.
+    pub fn new(
+        queues: Q,
+        rotation: &'a mut Rotation,
+        md: &'a mut Md,
+        gmo: &'a mut Gmo,
+        data: S,
+    ) -> Self {
+        Self { queues, rotation, md, gmo, data }
+    }
+
+    /// Says whether the call may go ahead.
+    fn prepare(&mut self, machine: &mut Machine) -> bool {
+        let options = self.gmo.options();
+        let wait = if options.contains(GetOptions::WAIT) { self.gmo.wait_interval() } else { 0 };
+        let reason = if options.intersects(FOR_ONE_QUEUE) {
+            Reason::OPTIONS_ERROR
+        } else if wait < UNLIMITED {
+            Reason::WAIT_INTERVAL_ERROR
+        } else if self.rotation.turn >= self.queues.count() {
+            Reason::HOBJ_ERROR
+        } else {
+            let wait = u64::try_from(wait).unwrap_or(u64::MAX);
+            self.rotation.wait_ends = Instant(machine.timers.now().0.saturating_add(wait));
+            self.rotation.start_round();
+            self.md.set_version(self.md.version().max(2));
+            self.gmo.set_version(self.gmo.version().max(2));
+            return true;
+        };
+        machine.call.fail(reason, Cause::Misuse);
+        false
+    }
+
+    /// Lends `act` the get that this stage makes on the queue in turn.
+    fn with_get(&mut self, machine: &mut Machine, act: impl FnOnce(&mut dyn Call, &mut Machine)) {
+        let Some(queue) = self.queues.queue(self.rotation.turn) else {
+            return machine.call.fail(Reason::HOBJ_ERROR, Cause::Misuse);
+        };
+        let (options, wait) = (self.gmo.options(), self.gmo.wait_interval());
+        let left = self.rotation.wait_left(machine);
+        if self.rotation.stage == Stage::Poll {
+            let (mut md, mut gmo) = (self.md.clone(), self.gmo.clone());
+            gmo.set_options(watch::browse_options(options) | GetOptions::WAIT)
+                .set_wait_interval(left.min(POLL_SLICE) as i32);
+            return act(&mut Get::new(queue, &mut md, &mut gmo, [0; 0]), machine);
+        }
+        let mut taking = options | GetOptions::LOGICAL_ORDER;
+        // The rest of a group can come from one queue only, so an ordinary wait serves.
+        taking.set(GetOptions::WAIT, self.rotation.awaits_group(machine));
+        self.gmo.set_options(taking).set_wait_interval(left as i32);
+        act(&mut Get::new(queue, self.md, self.gmo, &mut self.data), machine);
+        self.gmo.set_options(options).set_wait_interval(wait);
+    }
+
+    /// Decides what follows a get that took nothing.
+    fn after_miss(&mut self, machine: &Machine, error: Error) -> Option<CallResult> {
+        let (rotation, count) = (&mut *self.rotation, self.queues.count());
+        let is_empty = error.reason == Reason::NO_MSG_AVAILABLE;
+        let is_unavailable = watch::means_unavailable(error.reason);
+        if let Some(queue) = self.queues.queue(rotation.turn) {
+            queue.is_unavailable = is_unavailable;
+        }
+        if is_empty && rotation.awaits_group(machine) {
+            rotation.source = None;
+            return (rotation.wait_left(machine) == 0).then_some(Err(error));
+        }
+        let is_passed_over = is_unavailable
+            && rotation.stop_when == StopWhen::All
+            && !rotation.awaits_group(machine);
+        if !is_empty && !is_passed_over {
+            // A message that did not fit keeps its queue's turn, and so does an unfinished group.
+            if rotation.group.is_none() && error.reason != Reason::TRUNCATED_MSG_FAILED {
+                rotation.pass_turn(count);
+            }
+            return Some(Err(error));
+        }
+        rotation.group = None;
+        rotation.tried += 1;
+        rotation.unavailable += usize::from(is_unavailable);
+        rotation.pass_turn(count);
+        if rotation.unavailable == count {
+            return Some(Err(error));
+        }
+        if rotation.tried < count {
+            return None;
+        }
+        rotation.source = None;
+        let left = rotation.wait_left(machine);
+        if left == 0 {
+            return Some(Err(Error::not_done(Reason::NO_MSG_AVAILABLE, Cause::Refused)));
+        }
+        if machine.link.terms.conversations == 0 {
+            rotation.stage = Stage::Poll;
+            while self.queues.queue(rotation.turn).is_some_and(|queue| queue.is_unavailable) {
+                rotation.pass_turn(count);
+            }
+        } else {
+            // Nothing tells us when a queue becomes available again.
+            let timeouts = machine.link.timeouts;
+            let slice =
+                if rotation.unavailable > 0 { timeouts.get_slice } else { timeouts.request };
+            rotation.stage = Stage::Watch;
+            rotation.watch = Watch::new(left.min(slice).min(NEVER - 1));
+        }
+        None
+    }
+}
+
+impl<Q: Queues, S: Sink> Call for GetAny<'_, Q, S> {
+    fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
+        if core::mem::take(&mut machine.is_new_call) && !self.prepare(machine) {
+            // There is no queue to blame, and no round to go on with.
+            self.rotation.stage = Stage::Watch;
+            self.rotation.watch = Watch::default();
+        } else if self.rotation.stage == Stage::Watch {
+            self.rotation.watch.request(machine, body, &mut self.queues, self.md, self.gmo);
+        } else {
+            self.with_get(machine, |get, machine| get.request(machine, body));
+        }
+    }
+
+    fn reply(&mut self, machine: &mut Machine, body: &mut Reader<'_>) {
+        if self.rotation.stage == Stage::Watch {
+            self.rotation.watch.reply(machine, body, &mut self.queues, self.gmo);
+        } else {
+            self.with_get(machine, |get, machine| get.reply(machine, body));
+        }
+    }
+
+    fn space(&mut self, offset: usize, total: usize) -> &mut [u8] {
+        self.data.space(offset, total)
+    }
+
+    fn conclude(&mut self, machine: &mut Machine, result: CallResult) -> Option<CallResult> {
+        let (rotation, count) = (&mut *self.rotation, self.queues.count());
+        rotation.source = match rotation.stage {
+            Stage::Watch => rotation.watch.signalled,
+            _ => Some(rotation.turn),
+        };
+        match (rotation.stage, result) {
+            (Stage::Take, Ok(_)) => {
+                let goes_on = self.gmo.group_status() == "G" || self.gmo.segment_status() == "S";
+                rotation.group = goes_on.then_some(machine.backouts);
+                if !goes_on {
+                    rotation.pass_turn(count);
+                }
+                return Some(result);
+            }
+            (_, Err(error)) if !machine.link.is_live() || concerns_connection(error.reason) => {
+                rotation.source = None;
+                return Some(result);
+            }
+            (Stage::Take, Err(error)) => return self.after_miss(machine, error),
+            (_, Ok(_)) => rotation.turn = rotation.source.unwrap_or(rotation.turn),
+            (Stage::Poll, Err(error))
+                if error.reason == Reason::NO_MSG_AVAILABLE
+                    || watch::means_unavailable(error.reason) =>
+            {
+                rotation.pass_turn(count);
+            }
+            (_, Err(_)) => return Some(result),
+        }
+        rotation.start_round();
+        None
+    }
+}
+
+fn concerns_connection(reason: Reason) -> bool {
+    matches!(
+        reason,
+        Reason::BACKED_OUT
+            | Reason::SYNCPOINT_LIMIT_REACHED
+            | Reason::Q_MGR_QUIESCING
+            | Reason::Q_MGR_STOPPING
+            | Reason::CONNECTION_QUIESCING
+    )
+}
