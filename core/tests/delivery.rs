@@ -1,0 +1,138 @@
+//! How a get begins and ends.
+
+use crate::script::*;
+
+/// The request id, control flags, request flags and wait interval of each request sent.
+fn requests(script: &Script) -> Vec<(u32, u8, u32, i32)> {
+    let describe = |frame: Frame| match frame.body {
+        Body::MessageRequest { request, .. } => (
+            frame.header.request,
+            frame.header.control().0,
+            request.flags().0,
+            request.wait_interval(),
+        ),
+        body => panic!("{body:?}"),
+    };
+    script.sent().into_iter().map(describe).collect()
+}
+
+#[test]
+fn an_empty_timed_get_sends_what_ibms_client_sends() {
+    let (mut script, mut queue) = Script::open(10);
+    script.at = 210;
+    script.confirm();
+    let result = script.get(&mut queue, gmo(GetOptions::NONE, 200), 10);
+    assert_eq!(failure(result), (2033, Outcome::NotDone));
+    assert_eq!(requests(&script), [(1, 0x30, 0x18, 200), (3, 0x31, 0x0e, 0)]);
+}
+
+#[test]
+fn a_message_that_crosses_the_confirming_request_is_the_result() {
+    let (mut script, mut queue) = Script::open(10);
+    script.at = 201;
+    script.deliver(b"late");
+    script.confirm();
+    assert_eq!(script.get(&mut queue, gmo(GetOptions::NONE, 200), 10).unwrap(), b"late");
+    assert!(script.connection.is_connected());
+}
+
+#[test]
+fn a_get_that_the_server_never_ends_is_not_an_empty_queue() {
+    for conversations in [0, 10] {
+        for (options, outcome) in
+            [(GetOptions::NONE, Outcome::InDoubt), (GetOptions::SYNCPOINT, Outcome::NotDone)]
+        {
+            let (mut script, mut queue) = Script::open(conversations);
+            assert_eq!(failure(script.get(&mut queue, gmo(options, 200), 10)), (2009, outcome));
+            assert_eq!(script.now, 180_200);
+        }
+    }
+}
+
+#[test]
+fn a_wait_longer_than_the_request_timer_is_no_dead_peer() {
+    let (mut script, mut queue) = Script::open(10);
+    script.at = 180_001;
+    script.confirm();
+    script.at = 300_000;
+    script.deliver(b"at last");
+    assert_eq!(script.get(&mut queue, gmo(GetOptions::NONE, UNLIMITED), 10).unwrap(), b"at last");
+    assert_eq!(requests(&script), [(1, 0x30, 0x18, -1), (3, 0x31, 0x0e, 0), (1, 0x30, 0x08, -1)]);
+}
+
+#[test]
+fn a_synchronous_wait_is_made_of_slices() {
+    let (mut script, mut queue) = Script::open(0);
+    for at in [1000, 2000, 2500] {
+        script.at = at;
+        script.reply(SegmentType::MQGET, Reason::NO_MSG_AVAILABLE, Verb::Bare, &[]);
+    }
+    assert_eq!(failure(script.get(&mut queue, gmo(GetOptions::NONE, 2500), 10)).0, 2033);
+    let wait = |frame: &Frame| match &frame.body {
+        Body::Call { verb: Verb::Get { gmo, .. }, .. } => gmo.wait_interval(),
+        body => panic!("{body:?}"),
+    };
+    assert_eq!(script.sent().iter().map(wait).collect::<Vec<_>>(), [1000, 1000, 500]);
+}
+
+#[test]
+fn an_interrupted_wait_is_confirmed_at_once() {
+    let (mut script, mut queue) = Script::open(10);
+    let (mut md, mut gmo) = (Md::new(), gmo(GetOptions::NONE, UNLIMITED));
+    let mut get = Get::new(&mut queue, &mut md, &mut gmo, [0; 10]);
+    script.connection.start().unwrap();
+    assert_eq!(script.resume(Some(&mut get), 50), None);
+    script.connection.interrupt();
+    script.confirm();
+    assert_eq!(failure(script.resume(Some(&mut get), 51).unwrap()).0, 2033);
+}
+
+#[test]
+fn stale_bad_news_does_not_lose_the_message_behind_it() {
+    let (mut script, mut queue) = Script::open(10);
+    script.notify(request_id::DELIVERY, Notice::GET_INHIBITED, 0);
+    script.confirm();
+    assert_eq!(
+        failure(script.get(&mut queue, gmo(GetOptions::NONE, 5000), 10)),
+        (2016, Outcome::NotDone)
+    );
+
+    script.notify(request_id::DELIVERY, Notice::GET_INHIBITED, 0);
+    script.deliver(b"kept");
+    script.confirm();
+    assert_eq!(script.get(&mut queue, gmo(GetOptions::NONE, 5000), 10).unwrap(), b"kept");
+    assert_eq!(script.now, 0);
+}
+
+#[test]
+fn a_message_that_does_not_fit_is_an_error_with_its_length() {
+    for conversations in [0, 10] {
+        let (mut script, mut queue) = Script::open(conversations);
+        script.deliver_part(&[7; 10], 100, Reason::TRUNCATED_MSG_FAILED);
+        script.confirm();
+        let error = script.get(&mut queue, gmo(GetOptions::SYNCPOINT, 0), 10).unwrap_err();
+        assert_eq!((error.reason.0, error.cause), (2080, Cause::BufferTooShort { needed: 100 }));
+        assert_eq!(script.connection.unit_of_work(), UnitOfWork::None);
+    }
+}
+
+#[test]
+fn a_message_cut_without_a_warning_is_never_passed_as_whole() {
+    for conversations in [0, 10] {
+        for (sent, full) in [(10, 100), (100, 100), (5, 10)] {
+            let (mut script, mut queue) = Script::open(conversations);
+            script.deliver_part(&pattern(sent), full, Reason::NONE);
+            script.confirm();
+            assert_eq!(failure(script.get(&mut queue, Gmo::new(), 10)), (2009, Outcome::InDoubt));
+        }
+    }
+}
+
+#[test]
+fn a_message_that_nobody_asked_for_breaks_the_connection() {
+    let (mut script, mut queue) = Script::open(10);
+    script.deliver(b"first");
+    script.deliver(b"second");
+    assert_eq!(script.get(&mut queue, gmo(GetOptions::SYNCPOINT, 0), 10).unwrap(), b"first");
+    assert_eq!(failure(script.run(&mut Commit)), (2009, Outcome::NotDone));
+}

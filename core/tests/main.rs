@@ -1,0 +1,9 @@
+//! The state machine against a scripted server, in virtual time. The server's segments are those
+//! that real captures show, or that IBM's Java client accepts.
+
+mod connection;
+mod delivery;
+mod frames;
+mod script;
+mod segments;
+mod transactions;

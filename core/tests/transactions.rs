@@ -1,0 +1,177 @@
+//! Units of work, and the outcome of a call that is cut or cancelled.
+
+use crate::script::*;
+
+fn reply(script: &mut Script, kind: SegmentType, reason: Reason) {
+    script.reply(kind, reason, Verb::Bare, &[]);
+}
+
+fn in_unit_of_work() -> (Script, Object) {
+    let (mut script, queue) = Script::open(10);
+    script.reply_to_put();
+    script.put(&queue, PutOptions::SYNCPOINT, b"order").unwrap();
+    script.output.clear();
+    (script, queue)
+}
+
+#[test]
+fn begin_sends_nothing_and_fails_inside_a_unit_of_work() {
+    let (mut script, _) = Script::open(10);
+    script.connection.begin().unwrap();
+    assert_eq!((failure(script.connection.begin()).0, script.output.len()), (2128, 0));
+
+    let (mut script, _) = in_unit_of_work();
+    assert_eq!(failure(script.connection.begin()).0, 2128);
+    reply(&mut script, SegmentType::MQCMIT, Reason::NONE);
+    script.run(&mut Commit).unwrap();
+    script.connection.begin().unwrap();
+}
+
+#[test]
+fn a_commit_that_backed_out_is_an_error() {
+    let (mut script, _) = in_unit_of_work();
+    reply(&mut script, SegmentType::MQCMIT, Reason::BACKED_OUT);
+    assert_eq!(failure(script.run(&mut Commit)), (2003, Outcome::NotDone));
+    assert_eq!(script.connection.unit_of_work(), UnitOfWork::None);
+}
+
+#[test]
+fn a_queue_manager_that_does_not_know_leaves_a_commit_in_doubt() {
+    let (mut script, _) = in_unit_of_work();
+    reply(&mut script, SegmentType::MQCMIT, Reason::CALL_INTERRUPTED);
+    assert_eq!(failure(script.run(&mut Commit)), (2549, Outcome::InDoubt));
+}
+
+#[test]
+fn half_a_unit_of_work_never_commits() {
+    let (mut script, queue) = in_unit_of_work();
+    reply(&mut script, SegmentType::MQPUT, Reason::BACKED_OUT);
+    assert_eq!(failure(script.put(&queue, PutOptions::SYNCPOINT, b"second")).0, 2003);
+    assert_eq!(failure(script.put(&queue, PutOptions::SYNCPOINT, b"third")).0, 2003);
+    reply(&mut script, SegmentType::MQBACK, Reason::NONE);
+    assert_eq!(failure(script.run(&mut Commit)).0, 2003);
+    assert_eq!(script.sent_kinds(), [SegmentType::MQPUT, SegmentType::MQBACK]);
+}
+
+#[test]
+fn a_message_not_handed_over_turns_commit_and_disconnect_into_backouts() {
+    let (mut script, _) = in_unit_of_work();
+    script.connection.set_withholding(true);
+    reply(&mut script, SegmentType::MQBACK, Reason::NONE);
+    assert_eq!(failure(script.run(&mut Commit)).0, 2003);
+    script.connection.set_withholding(true);
+    assert_eq!(failure(script.run(&mut Disconnect)).0, 2003);
+    assert_eq!(script.sent_kinds(), [SegmentType::MQBACK]);
+    assert!(!script.connection.is_connected());
+}
+
+/// The outcome of a call with the transport cut after each number of bytes, as runs: the first
+/// count with that outcome, and the outcome; `None` for done.
+fn outcomes(
+    call: impl Fn(&mut Script, &mut Object) -> Result<(), Error>,
+) -> Vec<(usize, Option<Outcome>)> {
+    let outcome = |cut| {
+        let (mut script, mut queue) = in_unit_of_work();
+        script.bytes_until_cut = cut;
+        (cut, call(&mut script, &mut queue).err().map(|error| error.outcome))
+    };
+    let mut runs: Vec<_> = (0..1100).map(outcome).collect();
+    runs.dedup_by_key(|run| run.1);
+    runs
+}
+
+#[test]
+fn doubt_lasts_from_the_requests_last_byte_to_the_replys() {
+    let (not_done, in_doubt) = (Some(Outcome::NotDone), Some(Outcome::InDoubt));
+    let commit = outcomes(|script, _| {
+        reply(script, SegmentType::MQCMIT, Reason::NONE);
+        script.run(&mut Commit).map(drop)
+    });
+    assert_eq!(commit, [(0, not_done), (52, in_doubt), (104, None)]);
+
+    let disconnect = outcomes(|script, _| {
+        reply(script, SegmentType::MQDISC, Reason::NONE);
+        script.run(&mut Disconnect).map(drop)
+    });
+    assert_eq!(disconnect, commit);
+
+    let put = |options| {
+        outcomes(move |script, queue| {
+            script.reply_to_put();
+            script.put(queue, options, b"five!").map(drop)
+        })
+    };
+    assert_eq!(put(PutOptions::NONE), [(0, not_done), (516, in_doubt), (1024, None)]);
+    assert_eq!(put(PutOptions::SYNCPOINT), [(0, not_done), (1024, None)]);
+
+    // A message that came whole is handed over, though its confirmation never comes.
+    let get = outcomes(|script, queue| {
+        script.deliver(b"five!");
+        script.confirm();
+        script.get(queue, Gmo::new(), 10).map(|data| assert_eq!(data, b"five!"))
+    });
+    assert_eq!(get, [(0, not_done), (148, in_doubt), (148 + 36 + 60 + 324 + 8, None)]);
+}
+
+#[test]
+fn a_failed_write_of_the_last_byte_is_in_doubt() {
+    let (mut script, _) = in_unit_of_work();
+    script.connection.start().unwrap();
+    let mut commit = Commit;
+    let Step::Send { output, .. } = script.connection.poll(Instant(0), &mut commit) else {
+        panic!()
+    };
+    output.next();
+    assert_eq!(failure(script.resume(Some(&mut Commit), 1).unwrap()), (2009, Outcome::InDoubt));
+}
+
+#[test]
+fn a_cancelled_call_leaves_what_its_state_allows() {
+    // Before any byte is offered.
+    let (mut script, _) = in_unit_of_work();
+    script.connection.start().unwrap();
+    assert!(matches!(script.connection.poll(Instant(0), &mut Commit), Step::Send { .. }));
+    script.connection.cancel();
+    assert!(!script.connection.is_busy() && script.connection.is_connected());
+
+    // Awaiting its reply.
+    script.connection.start().unwrap();
+    assert_eq!(script.resume(Some(&mut Commit), 5), None);
+    script.connection.cancel();
+    assert_eq!(failure(script.connection.start()).0, 2219);
+    reply(&mut script, SegmentType::MQCMIT, Reason::NONE);
+    script.resume(Some(&mut Collect), 10).unwrap().unwrap();
+    assert_eq!(script.connection.unit_of_work(), UnitOfWork::None);
+
+    // Half sent.
+    script.connection.start().unwrap();
+    assert!(matches!(script.connection.poll(Instant(10), &mut Backout), Step::Send { .. }));
+    script.connection.sent(1);
+    script.connection.cancel();
+    let error = script.resume(Some(&mut Collect), 20).unwrap().unwrap_err();
+    assert_eq!((error.cause, error.outcome), (Cause::Abandoned, Outcome::NotDone));
+}
+
+#[test]
+fn a_cancelled_get_is_never_committed() {
+    let (mut script, mut queue) = in_unit_of_work();
+    script.deliver(b"unseen");
+    let (mut md, mut gmo) = (Md::new(), gmo(GetOptions::SYNCPOINT, 0));
+    script.connection.start().unwrap();
+    assert_eq!(script.resume(Some(&mut Get::new(&mut queue, &mut md, &mut gmo, [0; 10])), 5), None);
+    script.connection.cancel();
+    assert_eq!(failure(script.resume(Some(&mut Collect), 10).unwrap()), (2009, Outcome::NotDone));
+    assert_eq!(failure(script.run(&mut Commit)).0, 2003);
+    assert_eq!(script.sent_kinds(), [SegmentType::REQUEST_MSGS]);
+}
+
+#[test]
+fn only_a_put_that_cannot_be_lost_unnoticed_goes_unanswered() {
+    let (mut script, queue) = Script::open(10);
+    script.put(&queue, PutOptions::ASYNC_RESPONSE | PutOptions::SYNCPOINT, b"x").unwrap();
+    assert_eq!(script.connection.unit_of_work(), UnitOfWork::Open);
+    assert_eq!(
+        failure(script.put(&queue, PutOptions::ASYNC_RESPONSE, b"x")),
+        (2009, Outcome::InDoubt)
+    );
+}
