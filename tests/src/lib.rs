@@ -1,5 +1,7 @@
 //! What the tests that span crates share.
 
+pub mod differences;
 #[cfg(doctest)]
 mod docs;
 pub mod message_checks;
+pub mod wire_checks;

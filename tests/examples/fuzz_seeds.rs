@@ -1,0 +1,18 @@
+//! Writes starting inputs for the fuzz targets, made from our own traffic, under the folder given.
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use mqlet_tests::wire_checks::{recipe, traffic};
+
+fn main() {
+    let corpus = PathBuf::from(env::args_os().nth(1).expect("name the corpus folder"));
+    let write = |target: &str, inputs: Vec<Vec<u8>>| {
+        fs::create_dir_all(corpus.join(target)).unwrap();
+        for (index, input) in inputs.iter().enumerate() {
+            fs::write(corpus.join(target).join(format!("seed-{index}")), input).unwrap();
+        }
+    };
+    write("client", (0..50).map(recipe).collect());
+    write("decoder", (0..50).flat_map(|seed| traffic(&recipe(seed))).collect());
+}
