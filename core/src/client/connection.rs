@@ -8,7 +8,7 @@ use super::machine::{Machine, Need};
 use super::segment::{Offer, Part};
 use super::time::Timer;
 use super::transaction::Effect;
-use super::{Agreement, Call, Cause, Error, Instant, Reply, UnitOfWork};
+use super::{Agreement, Call, Cause, Error, Instant, Reply, Timeouts, UnitOfWork};
 use crate::layout::Writer;
 use crate::mqi::Reason;
 use crate::wire::{Header, SegmentType};
@@ -243,6 +243,11 @@ impl<B> Connection<B> {
     /// The terms of the channel.
     pub fn agreement(&self) -> &Agreement {
         &self.machine.link.terms
+    }
+
+    /// The timers that it was connected with.
+    pub fn timeouts(&self) -> &Timeouts {
+        &self.machine.link.timeouts
     }
 
     /// When to poll again at the latest, as of the last poll.

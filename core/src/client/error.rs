@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::exactly_once::Conflict;
 use crate::mqi::{Completion, Reason};
 use crate::wire::{StatusCode, WireError};
 
@@ -67,6 +68,8 @@ pub enum Cause {
     Abandoned,
     /// The unit of work could not be committed whole.
     Incomplete,
+    /// An exactly-once sender cannot know which messages have arrived.
+    Conflict(Conflict),
     /// The call is not allowed now, or an argument is wrong.
     Misuse,
 }
@@ -145,6 +148,7 @@ impl fmt::Display for Cause {
             Self::UnsafeTransport => "the password would cross the network unencrypted",
             Self::Abandoned => "a call was given up half-way, which closed the connection",
             Self::Incomplete => "part of the unit of work was lost, so it cannot be committed",
+            Self::Conflict(conflict) => return conflict.fmt(f),
             Self::Misuse => "the call is not allowed now, or not with these arguments",
         })
     }

@@ -21,6 +21,8 @@ pub struct Machine {
     pub(super) is_withholding: bool,
     /// Counts backouts, and wraps.
     pub(super) backouts: u8,
+    /// Stands for the exactly-once sender whose batch awaits its marker; 0 for none.
+    pub(super) batch: u32,
     pub(super) call: Progress,
     /// Set when a call starts, for one made of several to clear.
     pub(super) is_new_call: bool,
@@ -56,6 +58,7 @@ impl Machine {
             backouts: 0,
             is_new_call: false,
             is_interrupted: false,
+            batch: 0,
             call: Progress::new(Phase::Idle),
             timers: Timers::new(),
             has_moved: false,

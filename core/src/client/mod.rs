@@ -25,6 +25,7 @@ mod calls;
 mod config;
 mod connection;
 mod error;
+pub mod exactly_once;
 mod input;
 mod link;
 mod machine;

@@ -35,6 +35,7 @@ impl Call for Backout {
     fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
         if machine.admit(0, Effect::Backout) {
             machine.is_withholding = false;
+            machine.batch = 0;
             machine.start_call(body, SegmentType::MQBACK, Handle::NONE, 0);
         }
     }
@@ -43,7 +44,7 @@ impl Call for Backout {
 impl Machine {
     /// Whether a commit would consume a message that nobody saw, or keep half a transaction.
     pub(super) fn must_back_out(&self) -> bool {
-        self.work == UnitOfWork::Doomed || self.is_withholding
+        self.work == UnitOfWork::Doomed || self.is_withholding || self.batch != 0
     }
 
     /// With no unit of work, a commit has nothing to leave in doubt.
