@@ -36,7 +36,7 @@ pub struct Client<'b, T, C> {
     clock: C,
 }
 
-show_connection!();
+show_connection!(Client<'_, T, C>, connection);
 
 impl<'b, T: Read + ReadReady + Write + WriteReady, C: Clock> Client<'b, T, C> {
     /// A client that has yet to [`connect`](Self::connect). `buffer` holds structures, never
@@ -94,6 +94,12 @@ impl<'b, T: Read + ReadReady + Write + WriteReady, C: Clock> Client<'b, T, C> {
             Progress::NotReady(deadline) => self.clock.pause(deadline),
             _ => self.connection.broken(),
         }
+    }
+}
+
+impl<T: Read + ReadReady + Write + WriteReady, C: Clock> crate::Run for Client<'_, T, C> {
+    async fn run(&mut self, call: &mut dyn Call) -> Result<Reply, Error> {
+        Client::run(self, call)
     }
 }
 

@@ -45,6 +45,33 @@ macro_rules! client_methods {
             self.open(od.set_object_name(*name), options, queue)$($await)*
         }
 
+        /// MQPUT of `value` in postcard's encoding: see [`Encoded`](crate::postcard::Encoded).
+        #[cfg(feature = "postcard")]
+        pub $($async)? fn put_value<V: serde::Serialize + ?Sized>(
+            &mut self,
+            queue: &$crate::Object,
+            md: &mut $crate::mqi::Md,
+            pmo: &mut $crate::mqi::Pmo,
+            value: &V,
+        ) -> Result<Reply, $crate::postcard::Error> {
+            let data = $crate::postcard::Encoded::<V>::new(value)?;
+            Ok(self.run(&mut $crate::client::Put::new(queue, md, pmo, data))$($await)*?)
+        }
+
+        /// MQGET of a value in postcard's encoding. The message arrives in `data`, which the value
+        /// may borrow from. One that is no such value has been got all the same, and is in `data`.
+        #[cfg(feature = "postcard")]
+        pub $($async)? fn get_value<'d, V: serde::Deserialize<'d>>(
+            &mut self,
+            queue: &mut $crate::Object,
+            md: &mut $crate::mqi::Md,
+            gmo: &mut $crate::mqi::Gmo,
+            data: &'d mut [u8],
+        ) -> Result<V, $crate::postcard::Error> {
+            let reply = self.get(queue, md, gmo, data)$($await)*?;
+            $crate::postcard::decode(data, reply)
+        }
+
         client_methods! { @calls [$($async)?] [$($await)*]
             /// MQOPEN of whatever `od` names, into `object`.
             open(
@@ -126,19 +153,19 @@ macro_rules! client_methods {
     };
 }
 
-/// Shows a client as its connection, since transports and clocks seldom show themselves.
+/// Shows a type as its connection, since transports and clocks seldom show themselves.
 macro_rules! show_connection {
-    () => {
-        impl<T, C> core::fmt::Debug for Client<'_, T, C> {
+    ($type:ty, $($field:ident).+) => {
+        impl<T, C> core::fmt::Debug for $type {
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-                self.connection.fmt(f)
+                self.$($field).+.fmt(f)
             }
         }
 
         #[cfg(feature = "defmt")]
-        impl<T, C> defmt::Format for Client<'_, T, C> {
+        impl<T, C> defmt::Format for $type {
             fn format(&self, f: defmt::Formatter<'_>) {
-                self.connection.format(f);
+                self.$($field).+.format(f);
             }
         }
     };

@@ -1,0 +1,252 @@
+//! Messages kept in flash while offline, and delivered in order and exactly once.
+//!
+//! [`Outbox::push`] takes a message at any time. On each connection, call [`Outbox::resume`] once
+//! and then [`Outbox::send`] while messages are pending. After any failure, connect again. Power
+//! may fail, and any future may be dropped, at any point.
+//!
+//! [`exactly_once`](crate::client::exactly_once) explains how a commit in doubt is settled.
+
+mod error;
+mod record;
+mod store;
+
+use core::fmt;
+use core::ops::Range;
+
+use embedded_storage_async::nor_flash::MultiwriteNorFlash;
+
+pub use self::error::Error;
+use self::error::from_storage;
+use self::store::Store;
+use crate::Run;
+use crate::client::Peer;
+pub use crate::client::exactly_once::{Conflict, Route};
+use crate::client::exactly_once::{Ledger, Sender};
+use crate::mqi::{Md, Reason};
+
+/// An outbox in a range of flash.
+pub struct Outbox<'b, S> {
+    store: Store<S>,
+    /// Holds one record.
+    buffer: &'b mut [u8],
+    sender: Sender,
+    /// The ledger as it is in flash.
+    saved: Ledger,
+    /// The number of the last message taken.
+    last: u64,
+    /// A push has not ended well, so its message may or may not be in flash.
+    is_last_unsure: bool,
+    /// The numbers last reported as lost: those after the first, up to the second.
+    lost: (u64, u64),
+}
+
+impl<'b, S: MultiwriteNorFlash> Outbox<'b, S> {
+    /// Opens the outbox in `range`, or makes one there if the range is erased. The range must
+    /// stay the same for the outbox's life.
+    ///
+    /// `buffer` holds the longest message and 9 bytes more, rounded up to the flash's word.
+    ///
+    /// `epoch` names a new outbox. Take it from a random number generator: one that an earlier
+    /// outbox on the same marker queue had stops the sending with a [`Conflict`].
+    pub async fn open(
+        flash: S,
+        range: Range<u32>,
+        buffer: &'b mut [u8],
+        epoch: u64,
+    ) -> Result<Self, Error<S::Error>> {
+        let mut store = Store::new(flash, range)?;
+        // Flash is read in whole words, so a record that ends in a part of one could not be.
+        let usable = buffer.len() - buffer.len() % S::WRITE_SIZE.max(S::READ_SIZE);
+        let buffer = buffer.get_mut(..usable).unwrap_or_default();
+        let newest = newest_number(&mut store, buffer).await?;
+        let saved = match store.load_ledger().await? {
+            Some(ledger) => ledger,
+            // Nothing could tell which of these messages have arrived.
+            None if newest != 0 => return Err(Error::Unreadable),
+            None => {
+                store.save_ledger(&Ledger::new(epoch)).await?;
+                Ledger::new(epoch)
+            }
+        };
+        let (sender, last) = (Sender::new(saved.clone()), newest.max(saved.delivered));
+        Ok(Self { store, buffer, sender, saved, last, is_last_unsure: false, lost: (0, 0) })
+    }
+
+    /// Takes a message, and gives its number once it is in flash. Numbers count from 1.
+    pub async fn push(&mut self, data: &[u8]) -> Result<u64, Error<S::Error>> {
+        self.push_with(|room| {
+            room.get_mut(..data.len()).ok_or(Error::TooLong)?.copy_from_slice(data);
+            Ok(data.len())
+        })
+        .await
+    }
+
+    /// As [`push`](Self::push), for `value` in postcard's encoding.
+    #[cfg(feature = "postcard")]
+    pub async fn push_value<V: serde::Serialize + ?Sized>(
+        &mut self,
+        value: &V,
+    ) -> Result<u64, Error<S::Error>> {
+        self.push_with(|room| match postcard::to_slice(value, room) {
+            Ok(data) => Ok(data.len()),
+            Err(postcard::Error::SerializeBufferFull) => Err(Error::TooLong),
+            Err(_) => Err(Error::Encode),
+        })
+        .await
+    }
+
+    /// The number of the last message taken, or 0. After a restart, or a push that was dropped or
+    /// met a flash error, this tells whether that push took its message.
+    pub async fn last(&mut self) -> Result<u64, Error<S::Error>> {
+        if self.is_last_unsure {
+            self.last = self.last.max(newest_number(&mut self.store, self.buffer).await?);
+            self.is_last_unsure = false;
+        }
+        Ok(self.last)
+    }
+
+    /// How many messages are not known to be delivered.
+    pub fn pending(&self) -> u64 {
+        let delivered = self.sender.ledger().delivered;
+        let lost = self.lost.1.saturating_sub(self.lost.0.max(delivered));
+        self.last.saturating_sub(delivered + lost)
+    }
+
+    /// Learns what has arrived, on a new connection to `peer`. It fails with 2042 while an old
+    /// connection still lives on the queue manager. A call that fails closes the connection.
+    pub async fn resume(
+        &mut self,
+        client: &mut impl Run,
+        peer: &Peer,
+        route: &Route,
+    ) -> Result<(), Error<S::Error>> {
+        let last = self.last().await?;
+        client.run(&mut self.sender.resume(route, peer, last)).await?;
+        self.forget_delivered().await?;
+        self.sender.saved();
+        Ok(())
+    }
+
+    /// Delivers up to `most` messages in one unit of work. Each is described by `md`, made
+    /// persistent and never expiring.
+    pub async fn send(
+        &mut self,
+        client: &mut impl Run,
+        md: &Md,
+        most: usize,
+    ) -> Result<(), Error<S::Error>> {
+        let result = self.put_batch(client, md, most).await;
+        // A queue with room for only some must get those, or no batch would ever fit.
+        let is_whole = matches!(
+            result,
+            Ok(()) | Err(Error::Call(crate::Error { reason: Reason::Q_FULL, .. }))
+        );
+        if is_whole && self.sender.last_put() != self.sender.ledger().delivered {
+            client.run(&mut self.sender.commit()).await?;
+            self.forget_delivered().await?;
+        }
+        result
+    }
+
+    /// Ends a [`Conflict`] by trusting the flash alone, under a new random `epoch`. The next resume
+    /// accepts any queue manager and replaces any marker. The last batch is sent twice if it had
+    /// arrived unconfirmed, so leave this to a person who has looked.
+    pub async fn start_over(&mut self, epoch: u64) -> Result<(), Error<S::Error>> {
+        self.sender = Sender::new(self.sender.ledger().start_over(epoch));
+        self.forget_delivered().await
+    }
+
+    /// Gives the flash back.
+    pub fn into_flash(self) -> S {
+        self.store.flash
+    }
+
+    /// `fill` writes the message into the room that it is given, and gives its length.
+    async fn push_with(
+        &mut self,
+        fill: impl FnOnce(&mut [u8]) -> Result<usize, Error<S::Error>>,
+    ) -> Result<u64, Error<S::Error>> {
+        let number = self.last().await?.checked_add(1).ok_or(Error::Full)?;
+        let length = fill(record::begin(self.buffer, number).ok_or(Error::TooLong)?)?;
+        let record = self.buffer.get(..record::HEAD_LEN + length).ok_or(Error::TooLong)?;
+        self.is_last_unsure = true;
+        let result = self.store.records()?.push(record, false).await.map_err(from_storage);
+        self.is_last_unsure = !matches!(result, Ok(()) | Err(Error::Full | Error::TooLong));
+        result?;
+        self.last = number;
+        Ok(number)
+    }
+
+    async fn put_batch(
+        &mut self,
+        client: &mut impl Run,
+        md: &Md,
+        mut most: usize,
+    ) -> Result<(), Error<S::Error>> {
+        let last = self.last().await?;
+        let mut queue = self.store.records()?;
+        let mut records = queue.iter().await.map_err(from_storage)?;
+        while most != 0 {
+            let entry = records.next(self.buffer).await.map_err(from_storage)?;
+            let record = entry.as_deref().map(|bytes| record::read(bytes).ok_or(Error::Unreadable));
+            let record = record.transpose()?;
+            // The storage skips a record whose checksum is wrong, which only the numbers reveal.
+            let accounted = self.sender.last_put().max(self.lost.1);
+            let before = record.map_or(last, |(number, _)| number.saturating_sub(1));
+            if before > accounted {
+                self.lost = (accounted, before);
+                return Err(Error::Lost { first: accounted + 1, count: before - accounted });
+            }
+            let Some((number, data)) = record else { break };
+            if number > self.sender.last_put() {
+                client.run(&mut self.sender.put(number, &mut md.clone(), data)).await?;
+                most -= 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Saves the ledger first, since it carries the numbering once the records are gone.
+    async fn forget_delivered(&mut self) -> Result<(), Error<S::Error>> {
+        if self.saved != *self.sender.ledger() {
+            self.store.save_ledger(self.sender.ledger()).await?;
+            self.saved = self.sender.ledger().clone();
+        }
+        let mut queue = self.store.records()?;
+        let mut records = queue.iter().await.map_err(from_storage)?;
+        while let Some(entry) = records.next(self.buffer).await.map_err(from_storage)? {
+            if record::read(&entry).ok_or(Error::Unreadable)?.0 > self.saved.delivered {
+                break;
+            }
+            entry.pop().await.map_err(from_storage)?;
+        }
+        Ok(())
+    }
+}
+
+/// The highest number in flash, or 0.
+async fn newest_number<S: MultiwriteNorFlash>(
+    store: &mut Store<S>,
+    buffer: &mut [u8],
+) -> Result<u64, Error<S::Error>> {
+    let mut queue = store.records()?;
+    let mut records = queue.iter().await.map_err(from_storage)?;
+    let mut newest = 0;
+    while let Some(entry) = records.next(buffer).await.map_err(from_storage)? {
+        newest = newest.max(record::read(&entry).ok_or(Error::Unreadable)?.0);
+    }
+    Ok(newest)
+}
+
+impl<S> fmt::Debug for Outbox<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Outbox(last {}, {:?})", self.last, self.sender.ledger())
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl<S> defmt::Format for Outbox<'_, S> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "Outbox(last {}, {})", self.last, self.sender.ledger());
+    }
+}
