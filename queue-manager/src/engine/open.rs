@@ -1,5 +1,7 @@
 //! MQOPEN and MQCLOSE.
 
+use std::collections::btree_map::Entry;
+
 use mqlet_core::mqi::{
     CloseOptions, DefinitionType, Handle, Md, Name, ObjectType, Od, OpenOptions, Reason,
     Shareability,
@@ -49,6 +51,7 @@ const NEEDS: [(OpenOptions, Authority); 9] = [
 /// The longest part of a dynamic queue's name that may stand before its `*`.
 const LONGEST_PREFIX: usize = 32;
 
+#[expect(clippy::large_enum_variant, reason = "nearly every handle has one route")]
 pub(super) enum Target {
     One(Route),
     /// A distribution list, with the reason for each queue that could not be opened.
@@ -280,8 +283,8 @@ impl Engine {
         loop {
             let handle = Handle(connection.last_handle.0 % i32::MAX + 1);
             connection.last_handle = handle;
-            if !connection.handles.contains_key(&handle) {
-                connection.handles.insert(handle, opened);
+            if let Entry::Vacant(place) = connection.handles.entry(handle) {
+                place.insert(opened);
                 return handle;
             }
         }

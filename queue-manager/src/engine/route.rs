@@ -115,6 +115,12 @@ impl Catalog {
         // Commands run with every authority, so no record or alias may open the way to them.
         let is_command_queue = self.get(route.last)?.name == COMMAND_QUEUE;
         ensure(!is_command_queue || *user == ADMIN_USER, Reason::NOT_AUTHORIZED)?;
+        // Reports are put as the user in a message's context, so making a queue, which gives every
+        // authority over it, must not be enough to choose that user.
+        let context = Authority::PASSID | Authority::PASSALL | Authority::SETID | Authority::SETALL;
+        if needed.intersects(context) {
+            self.authorize(user, self.queue_manager(), needed & context)?;
+        }
         self.authorize(user, self.get(route.first)?, needed)
     }
 

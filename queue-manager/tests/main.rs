@@ -1,0 +1,3 @@
+//! The tests of the queue manager, in one binary.
+
+mod engine;
