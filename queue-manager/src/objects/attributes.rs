@@ -221,6 +221,7 @@ attributes! {
         SyncpointSupport::AVAILABLE.0;
     QMGR_DISTL as "DISTL": IA_DIST_LISTS, QMGR, ReadOnly,
         Choice(&[("YES", DistLists::SUPPORTED.0)]), DistLists::SUPPORTED.0;
+    ADVCAP: IA_ADVANCED_CAPABILITY, QMGR, ReadOnly, Choice(&[("DISABLED", 0)]);
     REPOS: CA_REPOSITORY_NAME, QMGR, ReadOnly, Name;
     REPOSNL: CA_REPOSITORY_NAMELIST, QMGR, ReadOnly, Name;
     AUTHOREV: IA_AUTHORITY_EVENT, QMGR, Admin, NO_EVENTS;

@@ -310,3 +310,15 @@ fn every_default_is_a_value_that_its_attribute_takes() {
         }
     }
 }
+
+#[test]
+fn the_queue_manager_answers_what_ibms_client_asks_on_connecting() {
+    let mut rig = Rig::new();
+    let id = rig.0.connect_as(APP_USER, Text::BLANK, ApplType::JAVA);
+    let mut od = Od::new();
+    let opened = rig.0.open(id, od.set_object_type(ObjectType::Q_MGR), OpenOptions::INQUIRE);
+    let selectors = [31, 32, 2, 2015, 2032, 273].map(Selector);
+    let found = rig.0.inquire(id, opened.unwrap().value, &selectors, 4, 96).unwrap().value;
+    assert_eq!((&found.ints[1..3], found.chars.len()), (&[3, 819][..], 96));
+    assert!(found.chars.starts_with(name("QM1").padded()));
+}
