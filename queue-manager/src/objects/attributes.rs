@@ -1,5 +1,6 @@
 //! Every attribute, stated once for MQINQ, MQSET, MQSC and PCF. Ranges and defaults are IBM's.
 
+use mqlet_core::message::pcf::ParameterId;
 use mqlet_core::mqi::{
     ApplType, BackoutHardening, Ccsid, ChannelName, CommandLevel, DefaultBind, DefinitionType,
     DeliverySequence, DistLists, EventControl, InhibitGet, InhibitPut, MAX_MESSAGE_LEN,
@@ -42,29 +43,30 @@ const fn sized(syntax: Syntax, selector: Selector) -> Syntax {
     }
 }
 
+/// Each row: name, MQSC keyword if it differs, selector, kinds, access, syntax, default if not 0.
 macro_rules! attributes {
-    ($(
+    ($($numbers:ident {$(
         $name:ident $(as $keyword:literal)?: $selector:ident, $kinds:expr, $access:expr,
         $syntax:expr $(, $default:expr)?;
-    )*) => {
-        $(
+    )*})*) => {
+        $($(
             #[doc = concat!("`MQ", stringify!($selector), "`")]
             pub const $name: &Attribute = &Attribute {
-                selector: Selector::$selector,
+                selector: Selector($numbers::$selector.0),
                 keyword: [$($keyword,)? stringify!($name)][0],
                 kinds: $kinds,
-                syntax: sized($syntax, Selector::$selector),
+                syntax: sized($syntax, Selector($numbers::$selector.0)),
                 default: [$($default,)? 0][0],
                 access: $access,
             };
-        )*
+        )*)*
 
         /// The whole table.
-        pub const ALL: &[&Attribute] = &[$($name),*];
+        pub const ALL: &[&Attribute] = &[$($($name,)*)*];
     };
 }
 
-attributes! {
+attributes! { Selector {
     QUEUE: CA_Q_NAME, QUEUES, ReadOnly, Name;
     TYPE: IA_Q_TYPE, QUEUES, ReadOnly, Choice(&[
         ("QLOCAL", QueueType::LOCAL.0),
@@ -231,6 +233,9 @@ attributes! {
     PERFMEV: IA_PERFORMANCE_EVENT, QMGR, Admin, NO_EVENTS;
     STRSTPEV: IA_START_STOP_EVENT, QMGR, Admin, NO_EVENTS;
 
+    ALTDATE: CA_ALTERATION_DATE, Kind::ALL, ReadOnly, WIDE;
+    ALTTIME: CA_ALTERATION_TIME, Kind::ALL, ReadOnly, WIDE;
+} ParameterId {
     CHANNEL: CACH_CHANNEL_NAME, &[Channel], ReadOnly, Text(size_of::<ChannelName>());
     CHANNEL_DESCR as "DESCR": CACH_DESC, &[Channel], Admin, Text(64);
     CHLTYPE: IACH_CHANNEL_TYPE, &[Channel], Admin, Choice(&[("SVRCONN", 7)]), 7;
@@ -245,7 +250,4 @@ attributes! {
     SSLCIPH: CACH_SSL_CIPHER_SPEC, &[Channel], Admin, Text(32);
     SSLCAUTH: IACH_SSL_CLIENT_AUTH, &[Channel], Admin, Choice(&[("REQUIRED", 0), ("OPTIONAL", 1)]);
     SSLPEER: CACH_SSL_PEER_NAME, &[Channel], Admin, Text(1024);
-
-    ALTDATE: CA_ALTERATION_DATE, Kind::ALL, ReadOnly, WIDE;
-    ALTTIME: CA_ALTERATION_TIME, Kind::ALL, ReadOnly, WIDE;
-}
+} }
