@@ -1,0 +1,80 @@
+//! The evidence that our wire is IBM's. `tests/run interop` builds what this needs, then runs it.
+//!
+//! `docs/compatibility.md` says what it shows, and how to run part of it or name another server.
+
+mod comparison;
+mod differences;
+mod java;
+mod ours;
+mod pcap;
+mod proxy;
+mod scenarios;
+mod script;
+mod tally;
+mod target;
+mod wireshark;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{env, fs, thread};
+
+use anyhow::{Context, Result};
+
+use java::Client;
+use tally::Tally;
+use target::Target;
+
+/// The folder of this file.
+fn sources() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("interop")
+}
+
+/// Where logs and recordings go.
+fn results() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("interop")
+}
+
+/// The `mqlet` command.
+fn command() -> Result<PathBuf> {
+    env::var_os("MQLET_TEST_COMMAND").map(PathBuf::from).context("run tests/run interop instead")
+}
+
+fn main() -> Result<ExitCode> {
+    let tally = Tally::new(env::args().nth(1).unwrap_or_default());
+    if results().exists() {
+        fs::remove_dir_all(results())?;
+    }
+    let clients = Client::all()?;
+    let newest = clients.last().context("no client was built")?;
+    let mut traffic = Vec::new();
+    if env::var_os("MQSERVER").is_some() {
+        let target = Target::named(&results())?;
+        comparison::run(newest, &target, &tally)?;
+        scenarios::run(newest, &target, &tally)?;
+        traffic.extend(target.finish());
+    } else {
+        // Each run has queue managers of its own, so that all can wait at once.
+        type Run = fn(&Client, &Target, &Tally) -> Result<()>;
+        let runs = clients.iter().map(|client| (client, "scenarios", scenarios::run as Run));
+        let compared =
+            [&clients[0], newest].map(|client| (client, "calls", comparison::run as Run));
+        thread::scope(|scope| {
+            let threads: Vec<_> = (runs.chain(compared))
+                .filter(|(client, kind, _)| tally.may_want(&client.name, kind))
+                .map(|(client, kind, run)| {
+                    let tally = &tally;
+                    scope.spawn(move || {
+                        let target = Target::local(&results().join(&client.name).join(kind))?;
+                        run(client, &target, tally).map(|()| target.finish())
+                    })
+                })
+                .collect();
+            threads.into_iter().try_for_each(|thread| {
+                thread.join().expect("a run panicked").map(|more| traffic.extend(more))
+            })
+        })?;
+    }
+    wireshark::run(&traffic, &tally)?;
+    println!("logs and the recording are in {}", results().display());
+    Ok(tally.finish())
+}

@@ -1,0 +1,176 @@
+//! The queue managers under test, and what may be done there.
+
+use std::io::{BufRead, BufReader};
+use std::net::ToSocketAddrs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use mqlet::capture::Connection;
+use mqlet::settings::Settings;
+use mqlet_core::client::Transport;
+
+use crate::java::{Process, log};
+use crate::proxy::Proxy;
+
+/// The values of `SHARECNV` that lead to different flows.
+pub const SHARING: [u32; 3] = [0, 1, 10];
+
+/// Each scenario takes two, so this allows 12 at once.
+const LOCAL_QUEUES: usize = 24;
+
+/// One fits beside the user id, and the other does not.
+const APP_PASSWORD: &str = "passw0rd";
+const ADMIN_PASSWORD: &str = "more than twelve characters";
+
+/// What a route is for, as in `Route.java`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    General,
+    Heartbeats,
+    Passwords,
+}
+
+/// One way to a queue manager, through a proxy of its own.
+pub struct Route {
+    pub name: String,
+    pub purpose: Purpose,
+    pub proxy: Proxy,
+    pub channel: String,
+    /// The channel's `SHARECNV`, where we know it.
+    pub sharing: Option<u32>,
+    /// Both are empty where no password is checked.
+    pub user: String,
+    pub password: String,
+}
+
+pub struct Target {
+    pub folder: PathBuf,
+    pub routes: Vec<Route>,
+    pub queues: Vec<String>,
+    /// The model for temporary queues, if they may be made.
+    pub model: Option<String>,
+    /// Starts the names of queues that may be defined, if the user is an administrator.
+    pub prefix: Option<String>,
+    servers: Vec<Process>,
+}
+
+impl Target {
+    /// Two of `mqlet serve`: one that checks no passwords and so speaks level 17, and one that does.
+    pub fn local(folder: &Path) -> Result<Self> {
+        fs::create_dir_all(folder)?;
+        let mut target = Self {
+            folder: folder.to_owned(),
+            routes: Vec::new(),
+            queues: (1..=LOCAL_QUEUES).map(|number| format!("DEV.TEST.{number}")).collect(),
+            model: Some("SYSTEM.DEFAULT.MODEL.QUEUE".into()),
+            prefix: Some("DEV.MADE.".into()),
+            servers: Vec::new(),
+        };
+        let mut script = fs::read_to_string(crate::sources().join("objects.mqsc"))?;
+        script.extend(target.queues.iter().map(|queue| format!("DEFINE QLOCAL({queue})\n")));
+        fs::write(folder.join("objects.mqsc"), script)?;
+
+        let open = target.serve("open", &[])?;
+        let passwords = [("MQ_APP_PASSWORD", APP_PASSWORD), ("MQ_ADMIN_PASSWORD", ADMIN_PASSWORD)];
+        let guarded = target.serve("guarded", &passwords)?;
+        let mut add = |purpose, server: &str, stem, sharing, (user, password): (&str, &str)| {
+            let name = if user.is_empty() { String::new() } else { format!(" as {user}") };
+            target.routes.push(Route {
+                name: format!("SHARECNV {sharing}{name}"),
+                purpose,
+                proxy: Proxy::start(server.parse()?)?,
+                channel: format!("{stem}.{sharing}"),
+                sharing: Some(sharing),
+                user: user.into(),
+                password: password.into(),
+            });
+            anyhow::Ok(())
+        };
+        for sharing in SHARING {
+            add(Purpose::General, &open, "SHARE", sharing, ("", ""))?;
+            add(Purpose::Heartbeats, &open, "HEARTBEAT", sharing, ("", ""))?;
+            add(Purpose::Passwords, &guarded, "APP", sharing, ("app", APP_PASSWORD))?;
+        }
+        add(Purpose::General, &guarded, "SHARE", 10, ("admin", ADMIN_PASSWORD))?;
+        Ok(target)
+    }
+
+    /// Starts a queue manager, and gives its address.
+    fn serve(&mut self, name: &str, passwords: &[(&str, &str)]) -> Result<String> {
+        let mut server = Command::new(crate::command()?)
+            .args(["serve", "--in-memory", "--listen", "127.0.0.1:0", "--mqsc", "objects.mqsc"])
+            .current_dir(&self.folder)
+            .env_remove("MQ_APP_PASSWORD")
+            .env_remove("MQ_ADMIN_PASSWORD")
+            .envs(passwords.iter().copied())
+            .stdout(Stdio::piped())
+            .stderr(log(&self.folder, name)?)
+            .spawn()?;
+        let mut line = String::new();
+        BufReader::new(server.stdout.as_mut().context("no output")?).read_line(&mut line)?;
+        self.servers.push(Process(server));
+        let address = line.trim().strip_prefix("listening on ").map(str::to_owned);
+        address.with_context(|| format!("mqlet serve failed: see {}", self.folder.display()))
+    }
+
+    /// The server that `MQSERVER` names, with only the queues that the environment names.
+    pub fn named(folder: &Path) -> Result<Self> {
+        let given = |name| env::var(name).ok().filter(|value| !value.trim().is_empty());
+        let queues = given("MQLET_TEST_QUEUES").unwrap_or_default();
+        let mut queues: Vec<_> = queues.split(',').map(|name| name.trim().to_owned()).collect();
+        queues.sort();
+        queues.dedup();
+        ensure!(
+            queues.len() >= 2,
+            "MQSERVER is set: name two or more empty queues in MQLET_TEST_QUEUES, with commas \
+             between them, or unset MQSERVER to test mqlet's own queue manager"
+        );
+        let settings = Settings::from_env()?;
+        let endpoint = &settings.endpoints[0];
+        ensure!(endpoint.tls.is_none(), "the suite records its traffic, so it cannot use TLS");
+        let mut addresses = (endpoint.host.as_str(), endpoint.port).to_socket_addrs()?;
+        let address = addresses.next().context("the server has no address")?;
+        // Behind the proxy every server looks like loopback, so the client's own guard is blind.
+        let config = settings.config(endpoint, address.ip());
+        ensure!(
+            config.credentials.is_none() || config.transport != Transport::Open,
+            "the password would reach {endpoint} unencrypted: use a tunnel, or allow it as \
+             docs/configuration.md says"
+        );
+        let (user, password) = match &settings.password {
+            Some(password) => (settings.user.clone(), password.reveal().to_owned()),
+            None => Default::default(),
+        };
+        let route = Route {
+            name: endpoint.to_string(),
+            purpose: Purpose::General,
+            proxy: Proxy::start(address)?,
+            channel: endpoint.channel.to_string(),
+            sharing: None,
+            user,
+            password,
+        };
+        fs::create_dir_all(folder)?;
+        let target = Self {
+            folder: folder.to_owned(),
+            routes: vec![route],
+            queues,
+            model: given("MQLET_TEST_MODEL_QUEUE"),
+            prefix: given("MQLET_TEST_PREFIX"),
+            servers: Vec::new(),
+        };
+        crate::comparison::ensure_empty(&target)?;
+        Ok(target)
+    }
+
+    pub fn is_local(&self) -> bool {
+        !self.servers.is_empty()
+    }
+
+    /// Stops its servers, and gives all that was recorded.
+    pub fn finish(self) -> Vec<Connection> {
+        self.routes.iter().flat_map(|route| route.proxy.look(<[_]>::to_vec)).collect()
+    }
+}
