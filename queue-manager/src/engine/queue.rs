@@ -89,11 +89,29 @@ pub(super) enum Tag {
     GroupId(Id),
 }
 
+impl Tag {
+    /// Stands for it in the index, in a fifth of the space. Ids that differ only at their end, as
+    /// generated ones do, stay neighbours. Two tags may share a digest.
+    fn digest(self) -> u64 {
+        let (kind, id) = match self {
+            Self::MsgId(id) => (1, id),
+            Self::CorrelId(id) => (2, id),
+            Self::GroupId(id) => (3, id),
+            Self::Piece(id, sequence, offset) => ((sequence as u64) << 32 | offset as u64, id),
+        };
+        let word = |index: usize| u64::from_be_bytes(id.0.as_chunks().0[index]);
+        let mix = |hash: u64, word: u64| {
+            (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+        };
+        [kind, word(0), word(1)].into_iter().fold(0, mix).wrapping_add(word(2))
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Queue {
     /// What a get can see.
     available: BTreeMap<Key, Box<Message>>,
-    index: BTreeSet<(Tag, Key)>,
+    index: BTreeSet<(u64, Key)>,
     /// What a unit of work has put or got. Kept apart, so that no get has to step over it.
     pub uncommitted: BTreeMap<Key, Box<Message>>,
     /// Available messages that only the handle which locked them can see.
@@ -125,14 +143,14 @@ impl Queue {
     }
 
     pub fn insert(&mut self, key: Key, message: Box<Message>) {
-        self.index.extend(message.tags().map(|tag| (tag, key)));
+        self.index.extend(message.tags().map(|tag| (tag.digest(), key)));
         self.available.insert(key, message);
     }
 
     pub fn remove(&mut self, key: Key) -> Option<Box<Message>> {
         let message = self.available.remove(&key)?;
         for tag in message.tags() {
-            self.index.remove(&(tag, key));
+            self.index.remove(&(tag.digest(), key));
         }
         self.locked.remove(&key);
         Some(message)
@@ -147,7 +165,7 @@ impl Queue {
         self.available.iter().map(|(&key, message)| (key, message.as_ref()))
     }
 
-    /// The first available message after `after` that has `tag` and that `accept` takes.
+    /// The first available message after `after` that `accept` takes. `tag` only narrows the search.
     pub fn find(
         &self,
         tag: Option<Tag>,
@@ -156,6 +174,7 @@ impl Queue {
     ) -> Option<Key> {
         match tag {
             Some(tag) => {
+                let tag = tag.digest();
                 let tagged = self.index.range((Excluded((tag, after)), Included((tag, Key(!0)))));
                 tagged.map(|entry| entry.1).find(|&key| accept(key, &self.available[&key]))
             }
