@@ -1,0 +1,98 @@
+//! A socket of the standard library, with deadlines.
+
+use std::io::{self, IoSlice, IoSliceMut, Read};
+use std::net::{SocketAddr, TcpStream, ToSocketAddrs};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::driver::{Socket, new_socket, transferred};
+
+pub(crate) struct BlockingSocket {
+    stream: TcpStream,
+    reading: Timeout,
+    writing: Timeout,
+}
+
+/// One of the socket's timeouts. It may be shorter than a wait needs, so it changes only when it is
+/// too long or has just run out, and a busy connection never pays a system call for it.
+struct Timeout(Duration);
+
+impl Timeout {
+    fn new() -> Self {
+        Self(Duration::MAX)
+    }
+
+    fn transfer(
+        &mut self,
+        until: Instant,
+        set: impl FnOnce(Option<Duration>) -> io::Result<()>,
+        transfer: impl FnOnce() -> io::Result<usize>,
+    ) -> io::Result<Option<usize>> {
+        let millis = remaining(until).as_millis() as u64 + 1;
+        if self.0 > Duration::from_millis(millis) {
+            self.0 = Duration::from_millis(1 << millis.ilog2());
+            set(Some(self.0))?;
+        }
+        let count = transferred(transfer())?;
+        if count.is_none() {
+            *self = Self::new();
+        }
+        Ok(count)
+    }
+}
+
+impl Socket for BlockingSocket {
+    async fn resolve(host: &str, port: u16, until: Instant) -> io::Result<Vec<SocketAddr>> {
+        // The system's resolver takes no deadline, so it gets a thread that can be left behind.
+        let (name, (answer, answered)) = ((host.to_owned(), port), mpsc::channel());
+        thread::Builder::new().spawn(move || answer.send(name.to_socket_addrs()))?;
+        let addresses = answered.recv_timeout(remaining(until));
+        Ok(addresses.or(Err(io::ErrorKind::TimedOut))??.collect())
+    }
+
+    async fn connect(to: SocketAddr, from: Option<SocketAddr>, until: Instant) -> io::Result<Self> {
+        let socket = new_socket(to, from)?;
+        socket.connect_timeout(&to.into(), remaining(until))?;
+        Ok(Self { stream: socket.into(), reading: Timeout::new(), writing: Timeout::new() })
+    }
+
+    async fn read(
+        &mut self,
+        to: &mut [IoSliceMut<'_>],
+        until: Instant,
+    ) -> io::Result<Option<usize>> {
+        let mut stream = &self.stream;
+        let set = |timeout| self.stream.set_read_timeout(timeout);
+        self.reading.transfer(until, set, || stream.read_vectored(to))
+    }
+
+    fn read_now(&mut self, to: &mut [IoSliceMut<'_>]) -> io::Result<Option<usize>> {
+        self.stream.set_nonblocking(true)?;
+        let result = self.stream.read_vectored(to);
+        self.stream.set_nonblocking(false)?;
+        transferred(result)
+    }
+
+    async fn write(&mut self, from: &[IoSlice<'_>], until: Instant) -> io::Result<usize> {
+        let socket = socket2::SockRef::from(&self.stream);
+        let set = |timeout| socket.set_write_timeout(timeout);
+        let send = || socket.send_vectored_with_flags(from, NO_SIGNAL);
+        Ok(self.writing.transfer(until, set, send)?.unwrap_or(0))
+    }
+
+    async fn sleep(until: Instant) {
+        thread::sleep(remaining(until));
+    }
+}
+
+/// A write to a closed socket must not kill a C program that has not ignored SIGPIPE. Apple's
+/// systems have an option for that, which `socket2` sets.
+#[cfg(all(unix, not(target_vendor = "apple")))]
+const NO_SIGNAL: std::ffi::c_int = libc::MSG_NOSIGNAL;
+#[cfg(not(all(unix, not(target_vendor = "apple"))))]
+const NO_SIGNAL: std::ffi::c_int = 0;
+
+fn remaining(until: Instant) -> Duration {
+    until.saturating_duration_since(Instant::now())
+}

@@ -1,0 +1,331 @@
+//! The calls that the blocking client and tokio's share, each stated once.
+
+use std::time::Duration;
+
+use mqlet_core::client::{Agreement, Peer, Reply, Sink, Source, UnitOfWork};
+use mqlet_core::mqi::{
+    CloseOptions, GetOptions, Gmo, Handle, Id, Md, ObjectType, Od, OpenOptions, Pmo, Selector, Sts,
+};
+
+use crate::channel::{Destination, Verb};
+use crate::driver::Arguments;
+use crate::session::Target;
+use crate::settings::Endpoint;
+use crate::{
+    Attribute, Get, Message, Mqi, Object, Outgoing, Put, Queue, Result, Transaction, blocking,
+};
+
+/// What cancelling a future does, for the docs of tokio's calls.
+#[cfg(feature = "tokio")]
+macro_rules! cancelling {
+    (harmless) => {
+        "It is safe: nothing changes, and the connection stays usable."
+    };
+    (get) => {
+        "It is safe: the connection stays usable, and a message that was on its way is kept for \
+         the next get from that queue. Until a get takes it, a commit backs out instead. Outside a \
+         transaction it exists only in this client; see [`Error::into_unclaimed`](crate::Error)."
+    };
+    (put) => {
+        "Half-way through writing, it closes the connection and the put is not done. Once all is \
+         written the put goes ahead, and [`cancelled_result`](crate::tokio::Client::cancelled_result) \
+         tells how it ended. Either way, a transaction that it was part of can only back out."
+    };
+    (goes_ahead) => {
+        "Once the request is written it goes ahead, and the connection stays usable. \
+         [`cancelled_result`](crate::tokio::Client::cancelled_result) tells how it ended."
+    };
+    (closes) => {
+        "It closes the connection, and the queue manager backs out."
+    };
+    ($text:literal) => {
+        $text
+    };
+}
+
+/// Makes each entry a method of both clients. Its body runs on the locked session, and its
+/// attribute says what cancelling the future does.
+macro_rules! calls {
+    ($blocking:ty, $tokio:ty, |$session:ident| $client:expr; $(
+        $(#[doc = $doc:literal])*
+        #[cancel($cancel:tt)]
+        fn $name:ident([$($receiver:tt)*] $(, $argument:ident: $type:ty)*) -> $output:ty $body:block
+    )*) => {
+        impl $blocking {$(
+            $(#[doc = $doc])*
+            pub fn $name($($receiver)* $(, $argument: $type)*) -> $output {
+                $client.run(async |$session| $body)
+            }
+        )*}
+
+        #[cfg(feature = "tokio")]
+        impl $tokio {$(
+            $(#[doc = $doc])*
+            #[doc = concat!("\n# Cancelling\n\n", cancelling!($cancel))]
+            pub async fn $name($($receiver)* $(, $argument: $type)*) -> $output {
+                let mut locked = $client.lock().await;
+                let entered = $client.enter(&mut locked);
+                let $session = &mut *entered.session;
+                $session.tidy().await;
+                $body
+            }
+        )*}
+    };
+}
+
+calls! {
+    blocking::Client, crate::tokio::Client, |session| self;
+
+    /// Opens a queue. Opening a model queue makes a new queue, whose name the handle tells.
+    #[cancel(harmless)]
+    fn open([&mut self], name: &str, access: impl Into<OpenOptions>) -> Result<Queue> {
+        session.open_named(self.owner(), ObjectType::Q, name, access.into()).await
+    }
+
+    /// Opens an object of any kind. The queue manager's name may be left empty.
+    #[cancel(harmless)]
+    fn open_object([&mut self], kind: ObjectType, name: &str, access: impl Into<OpenOptions>)
+        -> Result<Object>
+    {
+        session.open_named(self.owner(), kind, name, access.into()).await
+    }
+
+    /// Closes a queue, as dropping it does, and says how that went.
+    #[cancel("The queue is closed all the same.")]
+    fn close([&mut self], queue: Queue) -> Result<()> {
+        session.close(&queue, CloseOptions::NONE).await
+    }
+
+    /// Puts a [`Message`], text or bytes, and gives the message's id.
+    #[cancel(put)]
+    fn put([&mut self], queue: &Queue, message: impl Outgoing) -> Result<Id> {
+        session.put(Target::Open(queue), message.outgoing(), Put::new()).await
+    }
+
+    /// As [`put`](Self::put), with options.
+    #[cancel(put)]
+    fn put_with([&mut self], queue: &Queue, message: impl Outgoing, put: Put<'_>) -> Result<Id> {
+        session.put(Target::Open(queue), message.outgoing(), put).await
+    }
+
+    /// Opens a queue, puts one message and closes the queue, in one round trip.
+    #[cancel(put)]
+    fn put1([&mut self], queue: &str, message: impl Outgoing) -> Result<Id> {
+        session.put1(queue, message.outgoing()).await
+    }
+
+    /// How the [asynchronous](Put::asynchronous) puts since the last such call went.
+    #[cancel("The connection stays usable, but the counts so far are lost.")]
+    fn put_status([&mut self]) -> Result<Sts> {
+        session.put_status().await
+    }
+
+    /// Takes the next message, or gives `None` at once if the queue has none.
+    #[cancel(get)]
+    fn get([&mut self], queue: &Queue) -> Result<Option<Message>> {
+        session.get(queue, &Get::new()).await
+    }
+
+    /// Takes the next message, or gives `None` if none comes within `wait`.
+    #[cancel(get)]
+    fn get_wait([&mut self], queue: &Queue, wait: Duration) -> Result<Option<Message>> {
+        session.get(queue, &Get::new().wait(wait)).await
+    }
+
+    /// Takes or browses the message that `get` selects, or gives `None` if there is none.
+    #[cancel(get)]
+    fn get_with([&mut self], queue: &Queue, get: &Get) -> Result<Option<Message>> {
+        session.get(queue, get).await
+    }
+
+    /// Lets others see the message that a browse [locked](Get::lock).
+    #[cancel("The message may or may not be unlocked. The connection stays usable.")]
+    fn unlock([&mut self], queue: &Queue) -> Result<()> {
+        let mut get = Get::new();
+        get.gmo.set_options(GetOptions::UNLOCK);
+        session.get(queue, &get).await.map(drop)
+    }
+
+    /// Puts a request on `queue`, and waits for its reply on `replies`. `None` means that the
+    /// request is out and no reply has come yet. An error after the put is in doubt.
+    #[cancel("As for a put, and then as for a get.")]
+    fn request([&mut self], queue: &Queue, replies: &Queue, message: impl Outgoing, wait: Duration)
+        -> Result<Option<Message>>
+    {
+        session.request(queue, replies, message, wait).await
+    }
+
+    /// Puts the reply to `request` where that asks, with the ids and the persistence that it asks.
+    #[cancel(put)]
+    fn reply([&mut self], request: &Message, reply: impl Outgoing) -> Result<Id> {
+        session.reply(request.descriptor(), reply.outgoing()).await
+    }
+
+    /// Reads attributes of an object, in the order of their selectors.
+    #[cancel("Nothing changes. The connection stays usable, unless the answer was half read.")]
+    fn inquire([&mut self], object: &Object, selectors: &[Selector]) -> Result<Vec<Attribute>> {
+        session.inquire(object, selectors).await
+    }
+
+    /// How many messages are on a queue opened with [`Access::INQUIRE`](crate::Access::INQUIRE).
+    #[cancel(harmless)]
+    fn depth([&mut self], queue: &Queue) -> Result<u32> {
+        session.depth(queue).await
+    }
+
+    /// Changes attributes of a queue: all of them, or none.
+    #[cancel(goes_ahead)]
+    fn set([&mut self], queue: &Queue, attributes: &[(Selector, Attribute)]) -> Result<()> {
+        session.set(queue, attributes).await
+    }
+
+    /// The queue manager at the other end.
+    #[cancel(harmless)]
+    fn peer([&self]) -> Peer {
+        session.channel.peer.clone()
+    }
+
+    /// The endpoint that answered.
+    #[cancel(harmless)]
+    fn endpoint([&self]) -> Endpoint {
+        session.channel.settings.endpoints[session.channel.endpoint].clone()
+    }
+
+    /// The terms of the channel.
+    #[cancel(harmless)]
+    fn agreement([&self]) -> Agreement {
+        session.channel.driver.connection.agreement().clone()
+    }
+
+    /// Whether the connection is up, as far as can be told without asking the other end.
+    #[cancel(harmless)]
+    fn is_connected([&self]) -> bool {
+        session.channel.driver.idle().await;
+        session.channel.driver.connection.is_connected()
+    }
+
+    /// Ends the connection in good order. As MQDISC does, it commits a unit of work that
+    /// [`mqi`](Self::mqi) calls left open.
+    #[cancel("The connection closes. Once MQDISC is written, its commit goes ahead.")]
+    fn disconnect([self]) -> Result<()> {
+        session.disconnect().await
+    }
+}
+
+calls! {
+    Mqi<'_, blocking::Client>, Mqi<'_, crate::tokio::Client>, |session| self.client;
+
+    /// MQOPEN. The queue manager fills in `od`.
+    #[cancel(harmless)]
+    fn open([&mut self], od: &mut Od, options: OpenOptions) -> Result<Object> {
+        session.open(self.client.owner(), od, options).await
+    }
+
+    /// MQCLOSE. Once it has succeeded, calls on `object` fail with 2019.
+    #[cancel(goes_ahead)]
+    fn close([&mut self], object: &Object, options: CloseOptions) -> Result<()> {
+        session.close(object, options).await
+    }
+
+    /// The queue manager's number for an object, as [`Pmo::set_context`] takes it.
+    #[cancel(harmless)]
+    fn handle([&mut self], object: &Object) -> Result<Handle> {
+        session.channel.handle(object.key)
+    }
+
+    /// MQPUT. `data` is a reference to bytes, or a stream. A stream that gives no data fails the
+    /// call, and closes the connection if some was sent.
+    #[cancel(put)]
+    fn put([&mut self], queue: &Queue, md: &mut Md, pmo: &mut Pmo, data: impl Source + Send)
+        -> Result<Reply>
+    {
+        session.channel.call(Some(queue.key), Verb::Put { md, pmo, data: &mut { data } }).await
+    }
+
+    /// MQPUT1.
+    #[cancel(put)]
+    fn put1([&mut self], od: &mut Od, md: &mut Md, pmo: &mut Pmo, data: impl Source + Send)
+        -> Result<Reply>
+    {
+        session.channel.call(None, Verb::Put1 { od, md, pmo, data: &mut { data } }).await
+    }
+
+    /// MQGET. `data` is a mutable slice, or a stream. A message that does not fit stays on the
+    /// queue, and the error's [`cause`](crate::Error::cause) gives its length.
+    #[cancel(closes)]
+    fn get([&mut self], queue: &Queue, md: &mut Md, gmo: &mut Gmo, data: impl Sink + Send)
+        -> Result<Reply>
+    {
+        let mut data = data;
+        let (data, arguments) = (Destination::new(&mut data), Arguments::Borrowed);
+        session.channel.call(Some(queue.key), Verb::Get { md, gmo, data, arguments }).await
+    }
+
+    /// MQINQ. The reply's length is the number of characters returned.
+    #[cancel("Nothing changes. The connection stays usable, unless the answer was half read.")]
+    fn inquire(
+        [&mut self], object: &Object, selectors: &[Selector], integers: &mut [i32],
+        characters: &mut [u8]
+    ) -> Result<Reply> {
+        let verb = Verb::Inquire { selectors, integers, characters };
+        session.channel.call(Some(object.key), verb).await
+    }
+
+    /// MQSET.
+    #[cancel(goes_ahead)]
+    fn set([&mut self], object: &Object, selectors: &[Selector], integers: &[i32], characters: &[u8])
+        -> Result<Reply>
+    {
+        session.channel.call(Some(object.key), Verb::Set { selectors, integers, characters }).await
+    }
+
+    /// MQSTAT, about asynchronous puts.
+    #[cancel("The connection stays usable, but the counts so far are lost.")]
+    fn stat([&mut self], status: &mut Sts) -> Result<Reply> {
+        session.channel.call(None, Verb::Stat { status }).await
+    }
+
+    /// MQBEGIN. It sends nothing, and fails with 2128 during a unit of work.
+    #[cancel(harmless)]
+    fn begin([&mut self]) -> Result<()> {
+        session.channel.begin().await
+    }
+
+    /// MQCMIT. A unit of work that ends backed out is an error, 2003.
+    #[cancel(goes_ahead)]
+    fn commit([&mut self]) -> Result<Reply> {
+        session.end_unit(Verb::Commit).await
+    }
+
+    /// MQBACK.
+    #[cancel(goes_ahead)]
+    fn backout([&mut self]) -> Result<Reply> {
+        session.end_unit(Verb::Backout).await
+    }
+
+    /// The state of the unit of work.
+    #[cancel(harmless)]
+    fn unit_of_work([&mut self]) -> UnitOfWork {
+        session.channel.unit_of_work()
+    }
+}
+
+calls! {
+    Transaction<'_, blocking::Client>, Transaction<'_, crate::tokio::Client>,
+    |session| self.client;
+
+    /// Makes the transaction's puts and gets last. After an error that is not
+    /// [in doubt](crate::Error::is_in_doubt), none of them happened.
+    #[cancel("Before the request is written, the transaction backs out. After that the commit \
+              goes ahead, and [`cancelled_result`](crate::tokio::Client::cancelled_result) tells \
+              how it ended.")]
+    fn commit([mut self]) -> Result<()> {
+        session.commit().await.inspect(|()| self.owner = None)
+    }
+
+    /// Undoes the transaction's puts and gets, as dropping it does, and says how that went.
+    #[cancel("The transaction backs out all the same.")]
+    fn backout([mut self]) -> Result<()> {
+        session.back_out().await.inspect(|()| self.owner = None)
+    }
+}

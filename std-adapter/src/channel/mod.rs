@@ -1,0 +1,172 @@
+//! The MQI on one connection: the table of open objects, and the one path that every call takes.
+
+mod objects;
+mod reconnect;
+mod verb;
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use mqlet_core::client::{Object, Peer, Reply, UnitOfWork};
+use mqlet_core::mqi::{CloseOptions, Handle, Name, Od, OpenOptions, Reason};
+use tracing::Instrument;
+
+use self::objects::Entry;
+pub(crate) use self::verb::{Destination, Verb};
+use crate::driver::{Arguments, Driver, Socket};
+use crate::queue::Key;
+use crate::{Error, Result, Settings};
+
+pub(crate) struct Channel<S> {
+    pub driver: Driver<S>,
+    pub settings: Settings,
+    pub peer: Peer,
+    /// Which of the endpoints answered.
+    pub endpoint: usize,
+    objects: BTreeMap<Key, Entry>,
+    /// Counts connections.
+    generation: u64,
+    /// What the application believes of a unit of work that a broken connection has ended.
+    lost_work: Option<UnitOfWork>,
+    /// A put under syncpoint has been asked for and has not returned.
+    is_putting: bool,
+}
+
+impl<S: Socket> Channel<S> {
+    pub async fn connect(settings: &Settings) -> Result<Self> {
+        let mut driver = Driver::new();
+        let span = tracing::debug_span!("mqi", verb = "MQCONN");
+        let (peer, endpoint) = driver.dial(settings, None).instrument(span).await?;
+        Ok(Self {
+            driver,
+            settings: settings.clone(),
+            peer,
+            endpoint,
+            objects: BTreeMap::new(),
+            generation: 0,
+            lost_work: None,
+            is_putting: false,
+        })
+    }
+
+    /// Opens an object, and gives its key and its name.
+    pub async fn open(&mut self, od: &mut Od, options: OpenOptions) -> Result<(Key, Name)> {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        let key = NEXT.fetch_add(1, Ordering::Relaxed);
+        self.call(Some(key), Verb::Open { od, options }).await?;
+        Ok((key, od.object_name()))
+    }
+
+    /// Closes an object whose handle was dropped. That is never worth reconnecting for.
+    pub async fn release(&mut self, key: Key) {
+        let is_open = self.objects.get(&key).is_some_and(|entry| {
+            entry.generation == self.generation && entry.object.handle() != Handle::NONE
+        });
+        if is_open && self.driver.connection.is_connected() {
+            // Nobody is left to tell, and `call` has logged it.
+            _ = self.call(Some(key), Verb::Close { options: CloseOptions::NONE }).await;
+        }
+        self.objects.remove(&key);
+    }
+
+    /// MQBEGIN.
+    pub async fn begin(&mut self) -> Result<()> {
+        self.restore(None).await?;
+        self.driver
+            .connection
+            .begin()
+            .map_err(|error| Error::from(error).during("begin", Name::BLANK))
+    }
+
+    /// Makes a call, on the object with this key if it takes one.
+    pub async fn call(&mut self, key: Option<Key>, mut verb: Verb<'_>) -> Result<Reply> {
+        let entry = key.and_then(|key| self.objects.get(&key));
+        let object = entry.map_or_else(|| verb.object_name(), |entry| entry.name);
+        let (name, action) = verb.names();
+        let span = tracing::debug_span!("mqi", verb = name, %object);
+        self.is_putting = verb.is_put_under_syncpoint();
+        let result = self.call_across_breaks(key, &mut verb).instrument(span.clone()).await;
+        self.is_putting = false;
+        match &result {
+            Ok(reply) => {
+                tracing::debug!(parent: &span, warning = %reply.warning, length = reply.length, "done");
+            }
+            Err(error) if error.is_in_doubt() => tracing::warn!(parent: &span, %error, "in doubt"),
+            Err(error) => tracing::debug!(parent: &span, %error, "not done"),
+        }
+        result.map_err(|error| error.during(action, object))
+    }
+
+    /// Makes a call on the connection as it is.
+    async fn call_once(&mut self, key: Option<Key>, verb: &mut Verb<'_>) -> Result<Reply> {
+        if let (Some(key), Verb::Open { od, options }) = (key, &*verb) {
+            let (asked, options, mut object) = ((*od).clone(), *options, Object::new());
+            let reply = verb.run(&mut self.driver, &mut object).await?;
+            let entry = Entry::new(object, asked, options, verb.object_name(), self.generation);
+            self.objects.insert(key, entry);
+            return Ok(reply);
+        }
+        let Some(key) = key else {
+            let result = verb.run(&mut self.driver, &mut Object::new()).await;
+            if let Verb::Commit | Verb::Backout = verb {
+                self.follow_syncpoint(matches!(verb, Verb::Commit), &result);
+            }
+            return result;
+        };
+        let entry = self.objects.get_mut(&key).ok_or_else(not_ours)?;
+        entry.check(verb)?;
+        let reply = verb.run(&mut self.driver, &mut entry.object).await?;
+        entry.follow(verb);
+        if let Verb::Close { .. } = verb {
+            self.objects.remove(&key);
+        }
+        Ok(reply)
+    }
+
+    fn follow_syncpoint(&mut self, is_commit: bool, result: &Result<Reply>) {
+        let may_be_committed = is_commit && result.as_ref().err().is_none_or(Error::is_in_doubt);
+        self.objects.values_mut().for_each(|entry| entry.follow_syncpoint(may_be_committed));
+        if !self.driver.connection.is_connected() {
+            // The application knows that it is over, so the next connection starts clean.
+            self.lost_work = Some(UnitOfWork::None);
+        }
+    }
+
+    /// The unit of work, as the application knows it.
+    pub fn unit_of_work(&self) -> UnitOfWork {
+        self.lost_work.unwrap_or(self.driver.connection.unit_of_work())
+    }
+
+    /// Whether there is a unit of work that could still be committed.
+    pub fn is_work_alive(&self) -> bool {
+        self.driver.connection.is_connected() && self.unit_of_work() == UnitOfWork::Open
+    }
+
+    /// The queue manager's number for an object.
+    pub fn handle(&self, key: Key) -> Result<Handle> {
+        Ok(self.objects.get(&key).ok_or_else(not_ours)?.object.handle())
+    }
+
+    /// Cleans up after a future that was dropped, or a thread that panicked.
+    pub fn abandon(&mut self) {
+        // Nobody will learn whether that put is in the unit of work.
+        if std::mem::take(&mut self.is_putting) {
+            self.doom();
+        }
+        self.driver.abandon();
+    }
+
+    /// Makes sure that the unit of work is never committed.
+    pub fn doom(&mut self) {
+        self.driver.connection.doom();
+        self.lost_work = self.lost_work.and(Some(UnitOfWork::Doomed));
+    }
+
+    fn is_resuming(&self) -> bool {
+        self.driver.left_behind() == Some(Arguments::Kept)
+    }
+}
+
+fn not_ours() -> Error {
+    Error::misuse(Reason::HOBJ_ERROR, "the handle is closed, or belongs to another client")
+}

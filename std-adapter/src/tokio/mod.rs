@@ -1,0 +1,136 @@
+//! The client for tokio. It has the calls of the blocking one, and each says what cancelling it
+//! does.
+
+mod messages;
+mod socket;
+
+use std::fmt;
+use std::sync::{Arc, Mutex, Weak};
+
+use tokio::sync::{MutexGuard, Notify};
+use tokio::task::AbortHandle;
+
+pub use self::messages::{Browse, Delivery, Messages};
+use self::socket::TokioSocket;
+use crate::queue::{Key, Owner};
+use crate::session::{Chores, Entered, Session, lock};
+use crate::{Result, Settings};
+
+/// A [`Transaction`](crate::Transaction) of this client. Dropping it starts the backout, which
+/// ends before the client's next call.
+pub type Transaction<'a> = crate::Transaction<'a, Client>;
+
+/// The [`Mqi`](crate::Mqi) of this client.
+pub type Mqi<'a> = crate::Mqi<'a, Client>;
+
+/// A connection to a queue manager.
+///
+/// Dropping it closes the connection and backs out whatever is not committed. A task of its own
+/// answers heartbeats, and finishes what dropped handles and cancelled calls leave behind.
+pub struct Client {
+    shared: Arc<Shared>,
+    keeper: AbortHandle,
+}
+
+struct Shared {
+    session: tokio::sync::Mutex<Session<TokioSocket>>,
+    chores: Arc<Mutex<Chores>>,
+    wake: Arc<Notify>,
+}
+
+impl Client {
+    /// Connects to the first of the settings' endpoints that answers.
+    ///
+    /// # Cancelling
+    ///
+    /// It is safe: the connection is closed.
+    pub async fn connect(settings: &Settings) -> Result<Self> {
+        let session = Session::connect(settings).await?;
+        let mut period = session.channel.driver.idle_period();
+        let (chores, wake) = (session.chores.clone(), Arc::new(Notify::new()));
+        let shared = Arc::new(Shared { session: session.into(), chores, wake: wake.clone() });
+        let weak = Arc::downgrade(&shared);
+        let keeper = tokio::spawn(async move {
+            loop {
+                _ = tokio::time::timeout(period, wake.notified()).await;
+                let Some(shared) = weak.upgrade() else { return };
+                let mut session = shared.session.lock().await;
+                session.keep().await;
+                period = session.channel.driver.idle_period();
+            }
+        });
+        Ok(Self { shared, keeper: keeper.abort_handle() })
+    }
+
+    /// Begins a transaction. It sends nothing.
+    ///
+    /// # Cancelling
+    ///
+    /// It is safe: no transaction begins.
+    #[doc(alias = "begin")]
+    pub async fn transaction(&mut self) -> Result<Transaction<'_>> {
+        self.tidied(Session::begin).await?;
+        Ok(Transaction { owner: Some(self.owner()), client: self })
+    }
+
+    /// The calls as the MQI has them.
+    pub fn mqi(&mut self) -> Mqi<'_> {
+        Mqi { client: self }
+    }
+
+    /// Waits for the last cancelled call to end, and gives its result once. `None` means that no
+    /// call was cancelled after it had begun to write. A get's result goes to the next get instead.
+    ///
+    /// # Cancelling
+    ///
+    /// It is safe: the result stays for the next time.
+    pub async fn cancelled_result(&mut self) -> Option<Result<()>> {
+        self.tidied(|session| session.cancelled.take()).await
+    }
+
+    async fn tidied<T>(&self, look: impl FnOnce(&mut Session<TokioSocket>) -> T) -> T {
+        let mut locked = self.lock().await;
+        let entered = self.enter(&mut locked);
+        entered.session.tidy().await;
+        look(entered.session)
+    }
+
+    pub(crate) async fn lock(&self) -> MutexGuard<'_, Session<TokioSocket>> {
+        self.shared.session.lock().await
+    }
+
+    pub(crate) fn enter<'a>(
+        &'a self,
+        session: &'a mut Session<TokioSocket>,
+    ) -> Entered<'a, TokioSocket, impl Fn()> {
+        Entered { session, wake: || self.shared.wake.notify_one() }
+    }
+
+    pub(crate) fn owner(&self) -> Weak<dyn Owner> {
+        Arc::<Shared>::downgrade(&self.shared)
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.keeper.abort();
+    }
+}
+
+impl Owner for Shared {
+    fn release(&self, key: Key) {
+        lock(&self.chores).closing.push(key);
+        self.wake.notify_one();
+    }
+
+    fn back_out(&self) {
+        lock(&self.chores).backs_out = true;
+        self.wake.notify_one();
+    }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Client").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,50 @@
+//! A socket of tokio's, with deadlines.
+
+use std::io::{self, IoSlice, IoSliceMut, Read};
+use std::net::SocketAddr;
+use std::time::Instant;
+
+use tokio::net::{TcpSocket, TcpStream, lookup_host};
+use tokio::time::{sleep_until, timeout_at};
+
+use crate::driver::{Socket, new_socket, transferred};
+
+pub(crate) struct TokioSocket(TcpStream);
+
+impl Socket for TokioSocket {
+    async fn resolve(host: &str, port: u16, until: Instant) -> io::Result<Vec<SocketAddr>> {
+        Ok(timeout_at(until.into(), lookup_host((host, port))).await??.collect())
+    }
+
+    async fn connect(to: SocketAddr, from: Option<SocketAddr>, until: Instant) -> io::Result<Self> {
+        let socket = new_socket(to, from)?;
+        socket.set_nonblocking(true)?;
+        let socket = TcpSocket::from_std_stream(socket.into());
+        timeout_at(until.into(), socket.connect(to)).await?.map(Self)
+    }
+
+    async fn read(
+        &mut self,
+        to: &mut [IoSliceMut<'_>],
+        until: Instant,
+    ) -> io::Result<Option<usize>> {
+        match timeout_at(until.into(), self.0.readable()).await {
+            Ok(ready) => transferred(ready.and_then(|()| self.0.try_read_vectored(to))),
+            Err(_) => self.read_now(to),
+        }
+    }
+
+    fn read_now(&mut self, to: &mut [IoSliceMut<'_>]) -> io::Result<Option<usize>> {
+        // A runtime that was kept busy has not heard of the bytes yet, so ask the system itself.
+        transferred((&*socket2::SockRef::from(&self.0)).read_vectored(to))
+    }
+
+    async fn write(&mut self, from: &[IoSlice<'_>], until: Instant) -> io::Result<usize> {
+        let Ok(ready) = timeout_at(until.into(), self.0.writable()).await else { return Ok(0) };
+        Ok(transferred(ready.and_then(|()| self.0.try_write_vectored(from)))?.unwrap_or(0))
+    }
+
+    async fn sleep(until: Instant) {
+        sleep_until(until.into()).await;
+    }
+}
