@@ -85,6 +85,26 @@ impl SettingsBuilder {
         reconnect(reconnect: bool) => Reconnect = reconnect;
         /// How long to keep trying to reconnect.
         reconnect_timeout(limit: Duration) => ReconnectTimeout = limit.as_secs_f64();
+        /// Turns TLS on or off. Any of the next six setters also turns it on.
+        tls(on: bool) => Tls = on;
+        /// The ciphers to offer, by IBM's name. The default is `ANY_TLS12_OR_HIGHER`.
+        cipher_spec(name: impl ToString) => CipherSpec = name;
+        /// The certificates to trust, in place of the system's: PEM, DER or PKCS#12.
+        ca_file(path: impl AsRef<Path>) => CaFile = path.as_ref().display();
+        /// The client's certificate, chain and key: PEM or PKCS#12.
+        key_store(path: impl AsRef<Path>) => KeyStore = path.as_ref().display();
+        /// The client's key, if the key store lacks it.
+        key_file(path: impl AsRef<Path>) => KeyFile = path.as_ref().display();
+        /// What the subject of the server's certificate must match, as `SSLPEER` spells it.
+        peer_name(pattern: impl ToString) => PeerName = pattern;
+        /// The name that the server's certificate must bear, if not the host's.
+        server_name(name: impl ToString) => ServerName = name;
+        /// The password of a PKCS#12 file or an encrypted key.
+        key_store_password(password: impl ToString) => KeyStorePassword = password;
+        /// Picks one of several keys in a PKCS#12 store.
+        certificate_label(label: impl ToString) => CertificateLabel = label;
+        /// Names the host in SNI, as routers need, and not the channel.
+        sni_is_host(host: bool) => Sni = if host { "HOSTNAME" } else { "CHANNEL" };
     }
 
     /// The waits between rounds of reconnecting: each a delay, and the most to add at random. The
@@ -94,6 +114,11 @@ impl SettingsBuilder {
             format!("({},{})", delay.as_millis(), extra.as_millis())
         };
         self.set(Setting::ReconnectDelays, delays.iter().map(pair).collect::<String>())
+    }
+
+    /// Turns the API trace on, with its files in `folder`.
+    pub fn trace(self, folder: impl AsRef<Path>) -> Self {
+        self.set(Setting::Trace, true).set(Setting::TraceFolder, folder.as_ref().display())
     }
 
     /// The address to connect from. Port 0 lets the system pick one.

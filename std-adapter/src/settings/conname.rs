@@ -1,6 +1,6 @@
 //! Connection names, `host(port),host(port)`, and the `MQSERVER` syntax around them.
 
-use std::net::Ipv6Addr;
+use std::net::{IpAddr, Ipv6Addr};
 
 use mqlet_core::mqi::Reason;
 
@@ -18,7 +18,7 @@ fn parse(name: &str) -> Result<(String, u16), String> {
     let (host, port) = if let Some((host, rest)) = name.split_once('(') {
         (host.trim_end(), Some(rest.strip_suffix(')').ok_or("write host(port)")?))
     } else if let Some((host, port)) = name.rsplit_once(':').filter(|_| !is_ipv6(name)) {
-        if is_ipv6(host) {
+        if is_ipv6(host) && !host.starts_with('[') {
             return Err("write an IPv6 address and port as address(port)".into());
         }
         (host, Some(port))
@@ -26,17 +26,29 @@ fn parse(name: &str) -> Result<(String, u16), String> {
         (name, None)
     };
     let host = host.strip_prefix('[').and_then(|host| host.strip_suffix(']')).unwrap_or(host);
-    check_host(host)?;
-    Ok((host.to_owned(), port.map_or(Ok(DEFAULT_PORT), parse_port)?))
+    Ok((parse_host(host)?, port.map_or(Ok(DEFAULT_PORT), parse_port)?))
 }
 
-pub(super) fn check_host(host: &str) -> Result<(), String> {
+pub(super) fn parse_host(host: &str) -> Result<String, String> {
     let is_name = host.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c));
     match host {
         "" => Err("a host is missing".into()),
-        _ if is_name || is_ipv6(host) => Ok(()),
+        _ if host.chars().all(|c| c.is_ascii_digit() || c == '.') => {
+            parse_address(host).map(|address| address.to_string())
+        }
+        _ if is_name || is_ipv6(host) => Ok(host.to_owned()),
         _ => Err(format!("{host:?} is neither a host name nor an IP address")),
     }
+}
+
+/// Reads `010.001.002.003` as the decimal that people mean, where the system would read octal.
+pub(super) fn parse_address(text: &str) -> Result<IpAddr, String> {
+    let padded = || {
+        let octets: Vec<u8> =
+            text.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+        <[u8; 4]>::try_from(octets).ok().map(IpAddr::from)
+    };
+    text.parse().ok().or_else(padded).ok_or_else(|| format!("{text:?} is not an IP address"))
 }
 
 pub(super) fn parse_port(text: &str) -> Result<u16, String> {

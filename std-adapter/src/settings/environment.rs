@@ -10,6 +10,10 @@ use mqlet_core::mqi::Reason;
 use super::values::Given;
 use super::{SettingsError, Source};
 
+/// Where IBM's client keeps its files.
+pub(super) const DATA_FOLDER: &str =
+    if cfg!(windows) { r"C:\ProgramData\IBM\MQ" } else { "/var/mqm" };
+
 /// Environment variables, and the folders in which to look for `mqclient.ini`.
 #[derive(Clone, Default)]
 pub struct Environment {
@@ -25,12 +29,8 @@ impl Environment {
 
     /// This process's variables, the working folder, MQ's data folder and the home folder.
     pub fn process() -> Self {
-        let (data, home) = if cfg!(windows) {
-            (r"C:\ProgramData\IBM\MQ", "USERPROFILE")
-        } else {
-            ("/var/mqm", "HOME")
-        };
-        let mut folders = vec![PathBuf::from("."), PathBuf::from(data)];
+        let home = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+        let mut folders = vec![PathBuf::from("."), PathBuf::from(DATA_FOLDER)];
         folders.extend(std::env::var_os(home).map(PathBuf::from));
         let variables = std::env::vars_os()
             .map(|(name, value)| {

@@ -1,5 +1,6 @@
 //! How settings are refused.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use mqlet_core::mqi::Reason;
@@ -23,6 +24,23 @@ impl SettingsError {
         // A problem may quote a file, which must not get to write to the terminal.
         let problem = problem.to_string().replace(char::is_control, "\u{fffd}");
         Self { reason, origin: origin.clone(), problem }
+    }
+
+    /// The file `origin` has entries for `names`, and none for the queue manager `wanted`.
+    pub(super) fn no_entry<'a>(
+        origin: &Source,
+        wanted: Option<&str>,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Self {
+        let names: Vec<_> = names.collect::<BTreeSet<_>>().into_iter().take(20).collect();
+        let problem = match wanted {
+            _ if names.is_empty() => "it defines no connection".to_owned(),
+            Some(name) => {
+                format!("no entry is for the queue manager {name:?}; there are {names:?}")
+            }
+            None => format!("name the queue manager that is wanted, from {names:?}"),
+        };
+        Self::new(Reason::Q_MGR_NAME_ERROR, origin, problem)
     }
 
     /// The origin and the problem, without the reason code.

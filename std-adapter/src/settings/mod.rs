@@ -10,16 +10,24 @@
 //! ```
 
 mod builder;
+mod ccdt;
 mod conname;
 mod environment;
 mod error;
+mod file;
+mod ini;
 mod reconnect;
 mod resolve;
 mod sources;
+#[cfg(test)]
+mod tests;
+mod tls;
+mod tp1;
 mod values;
 
 use std::fmt;
 use std::net::{IpAddr, SocketAddr};
+use std::path::PathBuf;
 
 use mqlet_core::client::{Config, Credentials, Timeouts, Transport};
 use mqlet_core::layout::Text;
@@ -29,6 +37,7 @@ pub use builder::SettingsBuilder;
 pub use environment::Environment;
 pub use error::SettingsError;
 pub use reconnect::Reconnect;
+pub use tls::TlsSettings;
 pub use values::{Choice, Setting, Source};
 
 /// Everything that a client needs to connect, checked. [`Settings::builder`] makes one.
@@ -53,6 +62,8 @@ pub struct Settings {
     pub application: Text<28>,
     /// How to reconnect after a break, if at all.
     pub reconnect: Option<Reconnect>,
+    /// The API trace, if it is on.
+    pub trace: Option<TraceSettings>,
     /// Each value that was given, and where it came from.
     pub choices: Vec<Choice>,
 }
@@ -129,10 +140,20 @@ impl fmt::Display for Endpoint {
     }
 }
 
-/// The terms of TLS.
-#[derive(Clone, Debug)]
+/// Where the API trace goes.
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct TlsSettings {}
+pub struct TraceSettings {
+    /// The folder for its files, which must exist.
+    pub folder: PathBuf,
+    /// How many files a process fills before it reuses the first.
+    pub files: u32,
+    /// The size of one file, in bytes.
+    pub file_size: u64,
+    /// How many records may wait in memory. With 0 they wait until the buffer is full or the
+    /// connection ends.
+    pub write_every: u32,
+}
 
 /// A password, which `Debug` does not show.
 #[derive(Clone, PartialEq, Eq)]

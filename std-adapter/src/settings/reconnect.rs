@@ -47,7 +47,8 @@ impl Reconnect {
 
 fn parse_delays(text: &str) -> Result<Vec<(u32, u32)>, &'static str> {
     let pair = |text: &str| {
-        let (delay, extra) = text.trim().strip_prefix('(')?.strip_suffix(')')?.split_once(',')?;
+        let text = text.trim().strip_prefix('(')?.strip_suffix(')')?;
+        let (delay, extra) = text.split_once(',').unwrap_or((text, "0"));
         Some((delay.trim().parse().ok()?, extra.trim().parse().ok()?))
     };
     let pairs: Option<Vec<_>> = text.split_inclusive(')').map(pair).collect();

@@ -1,6 +1,6 @@
 //! Checks the values that won, and fills in the defaults.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr};
 
 use mqlet_core::client::{Config, Timeouts};
 use mqlet_core::layout::{Text, TextError};
@@ -8,7 +8,8 @@ use mqlet_core::mqi::{ChannelName, MAX_MESSAGE_LEN, Name};
 
 use super::values::Values;
 use super::{
-    Endpoint, Environment, Password, Reconnect, Setting, Settings, SettingsError, conname, sources,
+    Endpoint, Environment, Password, Reconnect, Setting, Settings, SettingsError, TraceSettings,
+    conname, sources, tls,
 };
 
 /// The core's defaults, on the channel that IBM's developer container has for applications.
@@ -28,6 +29,10 @@ pub(super) fn resolve(
     choices.sort_by_key(|choice| choice.setting);
     // What belongs to the connection rather than to a channel comes with the first channel.
     let values = &channels[0];
+    if values.get(Setting::Ccsid).is_some_and(|given| given.text != "1208") {
+        let problem = "the client's own text is always UTF-8; remove the setting, or give 1208";
+        return Err(values.refuse(Setting::Ccsid, problem));
+    }
     let (user, password) = credentials(values, environment)?;
     let timer = |setting, default| Ok(values.timer(setting)?.unwrap_or(default));
     Ok(Settings {
@@ -47,6 +52,7 @@ pub(super) fn resolve(
             .unwrap_or(DEFAULTS.segment_size),
         application: values.parse(Setting::Application, Text::new)?.unwrap_or_else(program_name),
         reconnect: Reconnect::from_values(values)?,
+        trace: trace(values)?,
         choices,
     })
 }
@@ -69,7 +75,7 @@ fn endpoints_of(values: &Values) -> Result<Vec<Endpoint>, SettingsError> {
         message_size,
         heartbeat: number(Setting::Heartbeat, 999_999, DEFAULTS.heartbeat)?,
         conversations: number(Setting::Conversations, 999_999_999, DEFAULTS.conversations)?,
-        tls: None,
+        tls: tls::from_values(values)?,
     };
     let places = values.parse(Setting::Server, conname::parse_list)?.into_iter().flatten();
     Ok(places.map(|(host, port)| Endpoint { host, port, ..template.clone() }).collect())
@@ -112,10 +118,23 @@ fn credentials(
 }
 
 fn local_address(values: &Values) -> Result<Option<SocketAddr>, SettingsError> {
-    let host = values.parse(Setting::LocalHost, str::parse::<IpAddr>)?;
+    let host = values.parse(Setting::LocalHost, conname::parse_address)?;
     let port = values.number(Setting::LocalPort, 0..=u16::MAX.into())?;
     Ok((host.is_some() || port.is_some()).then(|| {
         SocketAddr::new(host.unwrap_or(Ipv4Addr::UNSPECIFIED.into()), port.unwrap_or(0) as u16)
+    }))
+}
+
+fn trace(values: &Values) -> Result<Option<TraceSettings>, SettingsError> {
+    if values.switch(Setting::Trace)? != Some(true) {
+        return Ok(None);
+    }
+    let kibibytes = values.number(Setting::TraceFileSize, 1..=2_097_152)?.unwrap_or(1024);
+    Ok(Some(TraceSettings {
+        folder: values.get(Setting::TraceFolder).map_or(".", |given| &given.text).into(),
+        files: values.number(Setting::TraceFiles, 1..=1000)?.unwrap_or(5),
+        file_size: u64::from(kibibytes) * 1024,
+        write_every: values.number(Setting::TraceWrite, 0..=1024)?.unwrap_or(1),
     }))
 }
 

@@ -35,6 +35,8 @@ macro_rules! settings {
 settings! {
     Server: "server", CD_ERROR;
     Ccdt: "channel table", CCDT_URL_ERROR;
+    CcdtFolder: "channel table's folder", CCDT_URL_ERROR;
+    CcdtFile: "channel table's file name", CCDT_URL_ERROR;
     Channel: "channel", CD_ERROR;
     QueueManager: "queue manager", Q_MGR_NAME_ERROR;
     User: "user", CSP_ERROR;
@@ -50,6 +52,7 @@ settings! {
     MessageSize: "message size", CD_ERROR;
     Heartbeat: "heartbeat interval", CD_ERROR;
     Conversations: "number of conversations", CD_ERROR;
+    Ccsid: "client's CCSID", ENVIRONMENT_ERROR;
     Application: "application name", CNO_ERROR;
     Reconnect: "reconnect option", ENVIRONMENT_ERROR;
     ReconnectTimeout: "reconnect timer", ENVIRONMENT_ERROR;
@@ -61,9 +64,11 @@ settings! {
     Sni: "SNI option", SSL_CONFIG_ERROR;
     CaFile: "CA file", KEY_REPOSITORY_ERROR;
     KeyStore: "key store", KEY_REPOSITORY_ERROR;
+    KeyRepository: "key repository", KEY_REPOSITORY_ERROR;
     KeyFile: "key file", KEY_REPOSITORY_ERROR;
     KeyStorePassword: "key store's password", KEY_REPOSITORY_ERROR;
     CertificateLabel: "certificate label", KEY_REPOSITORY_ERROR;
+    TlsPolicy: "TLS policy", SSL_CONFIG_ERROR;
     Trace: "trace switch", ENVIRONMENT_ERROR;
     TraceFolder: "trace folder", ENVIRONMENT_ERROR;
     TraceFiles: "number of trace files", ENVIRONMENT_ERROR;
@@ -152,6 +157,10 @@ impl Values {
         for (setting, given) in &weaker.0 {
             self.0.entry(*setting).or_insert_with(|| given.clone());
         }
+    }
+
+    pub fn remove(&mut self, setting: Setting) -> Option<Given> {
+        self.0.remove(&setting)
     }
 
     pub fn get(&self, setting: Setting) -> Option<&Given> {
