@@ -10,6 +10,7 @@ use mqlet_core::mqi::{Name, Reason};
 use socket2::{Domain, Type};
 
 use super::stream::Stream;
+use super::tls::Tls;
 use super::{Arguments, Driver, Socket};
 use crate::settings::{Endpoint, Settings};
 use crate::{Error, Result};
@@ -102,7 +103,11 @@ impl<S: Socket> Driver<S> {
         *step = ConnectStep::Tcp;
         let (socket, address) =
             reach::<S>(&addresses, settings.local_address, until).await.map_err(unreachable)?;
-        let stream = Stream::new(socket);
+
+        *step = ConnectStep::Tls;
+        let tls = endpoint.tls.as_ref().map(|terms| Tls::new(terms, endpoint)).transpose()?;
+        let stream =
+            Stream::new(socket, tls, until).await.map_err(|error| Tls::in_handshake(&error))?;
 
         *step = ConnectStep::Channel;
         let mut config = settings.config(endpoint, address.ip());
@@ -112,6 +117,11 @@ impl<S: Socket> Driver<S> {
         (self.stream, self.failure) = (Some(stream), None);
         let mut connect = Connect::new(&config);
         let result = self.run(&mut connect, Arguments::Borrowed).await;
+        // In TLS 1.3 the server judges our certificate after the handshake has ended for us.
+        if let Some(error) = self.failure.as_ref().and_then(Tls::in_stream) {
+            *step = ConnectStep::Tls;
+            return Err(error);
+        }
         if result.as_ref().is_err_and(|error| error.cause() == Cause::Refused) {
             *step = ConnectStep::User;
         }
@@ -160,7 +170,7 @@ pub(crate) fn new_socket(to: SocketAddr, from: Option<SocketAddr>) -> io::Result
     Ok(socket)
 }
 
-fn unreachable(error: io::Error) -> Error {
+pub(super) fn unreachable(error: impl fmt::Display) -> Error {
     Error::new(Reason::HOST_NOT_AVAILABLE, Cause::Transport, error)
 }
 

@@ -5,6 +5,8 @@
 
 mod dial;
 mod stream;
+#[cfg_attr(not(feature = "tls"), path = "no_tls.rs")]
+mod tls;
 
 use std::io::{self, IoSlice, IoSliceMut};
 use std::net::SocketAddr;
