@@ -171,5 +171,5 @@ fn a_segment_over_the_agreed_size_is_refused_by_its_header() {
     header.encode(&mut bytes);
     script.send_bytes(&bytes);
     let error = script.run(&mut Backout).unwrap_err();
-    assert_eq!((error.cause, script.now), (Cause::Malformed(WireError::Length), 0));
+    assert_eq!((error.cause, script.now), (Cause::Malformed(Flaw::Length), 0));
 }

@@ -2,7 +2,7 @@
 
 use super::machine::Machine;
 use super::transaction::Effect;
-use super::{Cause, Error};
+use super::{Cause, Error, Outcome};
 use crate::layout::{Reader, Writer};
 use crate::mqi::{Handle, Reason};
 use crate::wire::{Control, SegmentType};
@@ -70,16 +70,35 @@ pub(super) enum Phase {
     Finished,
 }
 
-/// The call in flight.
+/// How the call in flight ends, as far as is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Verdict {
+    /// Nothing is known. A call that expects no reply ends so, and is done.
+    Open,
+    Done,
+    NotDone,
+    InDoubt,
+}
+
+/// The call in flight. All zeros is no call, and small fields come first: both make for less code.
 #[derive(Debug)]
+#[repr(C)]
 pub(super) struct Progress {
     pub phase: Phase,
     /// The phase that follows sending.
     pub after_sending: Phase,
     /// Which of its requests the call is at, in its own numbering from 0.
     pub step: u8,
+    pub verdict: Verdict,
+    pub effect: Effect,
+    /// A request whose effect lasts may have reached the queue manager.
+    pub at_risk: bool,
     /// Whether a request of the call has gone out.
     pub has_sent: bool,
+    /// A get's message has begun to arrive.
+    pub has_message: bool,
+    /// The call is a commit that backs out instead.
+    pub is_undoing: bool,
     /// The type of segment that answers the request.
     pub expects: SegmentType,
     /// The type of the segment that [`Call::reply`] is reading.
@@ -88,42 +107,42 @@ pub(super) struct Progress {
     pub control: Control,
     /// That segment's request id.
     pub request_id: u32,
-    /// What the API header of that segment says in the place of a handle.
+    /// The handle in that segment's API header.
     pub handle: Handle,
-    pub effect: Effect,
-    /// A request whose effect lasts may have reached the queue manager.
-    pub at_risk: bool,
-    /// A get's message has begun to arrive.
-    pub has_message: bool,
-    /// The call is a commit that backs out instead.
-    pub is_undoing: bool,
     /// What the API header's call length adds for the reply.
     pub reply_room: u32,
     /// How much longer than usual the reply may take.
     pub patience: u32,
-    /// How the call ends, as far as is known.
-    pub verdict: Option<CallResult>,
+    /// The verdict's warning or failure.
+    pub reason: Reason,
+    /// The [`Reply::length`] of a call that is done.
+    pub length: usize,
+    cause: Cause,
 }
 
 impl Progress {
-    pub const fn new(phase: Phase) -> Self {
+    #[inline(always)]
+    pub const fn new() -> Self {
         Self {
-            phase,
-            after_sending: Phase::Awaiting,
+            phase: Phase::Idle,
+            after_sending: Phase::Idle,
             step: 0,
+            verdict: Verdict::Open,
+            effect: Effect::None,
+            at_risk: false,
             has_sent: false,
+            has_message: false,
+            is_undoing: false,
             expects: SegmentType(0),
             reading: SegmentType(0),
             control: Control::empty(),
             request_id: 0,
             handle: Handle::NONE,
-            effect: Effect::None,
-            at_risk: false,
-            has_message: false,
-            is_undoing: false,
             reply_room: 0,
             patience: 0,
-            verdict: None,
+            reason: Reason::NONE,
+            length: 0,
+            cause: Cause::Refused,
         }
     }
 
@@ -134,24 +153,44 @@ impl Progress {
     }
 
     pub fn succeeded(&self) -> bool {
-        matches!(self.verdict, Some(Ok(_)))
+        self.verdict == Verdict::Done
+    }
+
+    pub fn failed(&self) -> bool {
+        matches!(self.verdict, Verdict::NotDone | Verdict::InDoubt)
     }
 
     /// The reason that the call fails with, if it is known to fail.
     pub fn failure(&self) -> Option<Reason> {
-        self.verdict?.err().map(|error| error.reason)
+        self.failed().then_some(self.reason)
     }
 
     /// Ends the call with nothing done.
     #[inline(never)]
     pub fn fail(&mut self, reason: Reason, cause: Cause) {
-        self.verdict = Some(Err(Error::not_done(reason, cause)));
-        self.phase = Phase::Finished;
+        (self.phase, self.verdict) = (Phase::Finished, Verdict::NotDone);
+        (self.reason, self.cause) = (reason, cause);
     }
 
     /// Ends the call as done.
     pub fn succeed(&mut self, warning: Reason, length: usize) {
-        self.verdict = Some(Ok(Reply { warning, length }));
-        self.phase = Phase::Finished;
+        (self.phase, self.verdict) = (Phase::Finished, Verdict::Done);
+        (self.reason, self.length) = (warning, length);
+    }
+
+    /// Takes back the verdict, since the call goes on or its reply cannot be trusted.
+    pub fn reopen(&mut self) {
+        (self.verdict, self.reason) = (Verdict::Open, Reason::NONE);
+    }
+
+    pub fn result(&self) -> CallResult {
+        let outcome = match self.verdict {
+            Verdict::Open | Verdict::Done => {
+                return Ok(Reply { warning: self.reason, length: self.length });
+            }
+            Verdict::NotDone => Outcome::NotDone,
+            Verdict::InDoubt => Outcome::InDoubt,
+        };
+        Err(Error { reason: self.reason, outcome, cause: self.cause })
     }
 }

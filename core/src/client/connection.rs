@@ -164,7 +164,7 @@ impl<B> Connection<B> {
             if call.phase == Phase::Sending {
                 machine.sender.length = 0;
             }
-            machine.call = Progress::new(Phase::Idle);
+            machine.call = Progress::new();
             return machine.stop_call_timers();
         }
         let is_get =
@@ -175,7 +175,7 @@ impl<B> Connection<B> {
             || matches!(call.phase, Phase::Ready | Phase::Sending);
         if is_get && call.succeeded() {
             // Nobody will look at that message, so it must not count as delivered.
-            machine.call.verdict = None;
+            machine.call.reopen();
         }
         if needs_arguments {
             if is_get && machine.call.effect != Effect::None {

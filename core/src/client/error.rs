@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::exactly_once::Conflict;
 use crate::mqi::{Completion, Reason};
-use crate::wire::{StatusCode, WireError};
+use crate::wire::StatusCode;
 
 /// A call that did not succeed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,7 @@ pub enum Outcome {
 }
 
 /// Whose fault a failure is, and the figures that explain it.
+// No variant holds more than one word, so a cause travels in two registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -44,7 +45,7 @@ pub enum Cause {
     /// A timer ran out.
     Timeout(Timeout),
     /// The peer sent bytes that are not a segment.
-    Malformed(WireError),
+    Malformed(Flaw),
     /// The peer sent a segment that makes no sense at this point.
     Unexpected,
     /// The message is longer than the channel allows.
@@ -74,8 +75,24 @@ pub enum Cause {
     Misuse,
 }
 
+/// What is wrong with the peer's bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u32)]
+pub enum Flaw {
+    /// They are not MQ's protocol at all.
+    NotMq,
+    /// A segment header names no byte order, or compression.
+    Header,
+    /// A length is over the agreed limit, or disagrees with another.
+    Length,
+    /// A structure is cut short, or has the wrong eyecatcher or version.
+    Structure,
+}
+
 /// Which timer ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Timeout {
     /// Connecting took too long.
@@ -133,8 +150,10 @@ impl fmt::Display for Cause {
             Self::Timeout(Timeout::Request) => "no reply came within the request timer",
             Self::Timeout(Timeout::Segment) => "the peer went silent in the middle of a segment",
             Self::Timeout(Timeout::Heartbeat) => "a heartbeat got no answer",
-            Self::Malformed(WireError::NotMq) => "the peer does not speak the MQ protocol",
-            Self::Malformed(error) => return write!(f, "the peer sent a bad segment: {error}"),
+            Self::Malformed(Flaw::NotMq) => "the peer does not speak the MQ protocol",
+            Self::Malformed(Flaw::Header) => "the peer sent a segment header that we cannot use",
+            Self::Malformed(Flaw::Length) => "the peer sent a segment with an impossible length",
+            Self::Malformed(Flaw::Structure) => "the peer sent a damaged structure",
             Self::Unexpected => "the peer sent a segment out of turn",
             Self::MessageTooLong { limit } => {
                 return write!(f, "the channel takes messages of at most {limit} bytes");

@@ -1,15 +1,14 @@
 //! What the machine makes of the bytes that have come in.
 
-use super::call::Phase;
+use super::call::{Phase, Verdict};
 use super::machine::Machine;
 use super::segment::Part;
 use super::time::Timer;
-use super::{Call, Cause, Outcome};
+use super::{Call, Cause, Flaw};
 use crate::layout::{Codec, Reader, copy};
 use crate::mqi::{Completion, Reason};
 use crate::wire::{
     Action, ApiHeader, Control, Form, Header, MessagePiece, SegmentType, SocketAction, Status,
-    WireError,
 };
 
 impl Machine {
@@ -20,7 +19,7 @@ impl Machine {
             Part::Header => match receiver.header_len() {
                 Some(length) if receiver.filled < length => return false,
                 Some(_) => self.read_header(buffer.len()),
-                None => self.break_off(Cause::Malformed(WireError::NotMq)),
+                None => self.break_off(Cause::Malformed(Flaw::NotMq)),
             },
             Part::Head if receiver.filled < receiver.head_len => return false,
             Part::Head => self.read_head(buffer, call),
@@ -49,8 +48,8 @@ impl Machine {
             Ok(header) if header.length <= self.link.terms.segment_size.saturating_add(64) => {
                 header
             }
-            Ok(_) => return self.break_off(Cause::Malformed(WireError::Length)),
-            Err(error) => return self.break_off(Cause::Malformed(error)),
+            Ok(_) => return self.break_off(Cause::Malformed(Flaw::Length)),
+            Err(_) => return self.break_off(Cause::Malformed(Flaw::Header)),
         };
         let receiver = &mut self.receiver;
         let room = match header.kind() {
@@ -109,7 +108,7 @@ impl Machine {
         if header.is_continuation() != self.receiver.continues {
             return Err(Cause::Unexpected);
         }
-        let verdict = self.call.verdict;
+
         if self.receiver.continues && kind == self.call.expects {
             self.receiver.data_len = usize::MAX;
             if kind == SegmentType::ASYNC_MESSAGE {
@@ -136,11 +135,11 @@ impl Machine {
         let outcome = match body.finish() {
             Ok(rest) if kind.may_be_cut() => self.expect_data(header, rest.len()),
             Ok(_) => Ok(()),
-            Err(error) => Err(Cause::Malformed(error.into())),
+            Err(_) => Err(Cause::Malformed(Flaw::Structure)),
         };
         match outcome {
             // A bad segment settles nothing.
-            Err(_) => self.call.verdict = verdict,
+            Err(_) if kind != SegmentType::NOTIFICATION => self.call.reopen(),
             Ok(()) if kind.is_reply() && !self.call.succeeded() => self.call.at_risk = false,
             _ => {}
         }
@@ -186,8 +185,8 @@ impl Machine {
             return call.succeed(reason, 0);
         }
         call.fail(reason, Cause::Refused);
-        if let (true, Some(Err(error))) = (call.effect.is_doubted_by(reason), &mut call.verdict) {
-            error.outcome = Outcome::InDoubt;
+        if call.effect.is_doubted_by(reason) {
+            call.verdict = Verdict::InDoubt;
         }
     }
 
@@ -217,7 +216,7 @@ impl Machine {
             false => receiver.data_len == missing,
         };
         if !is_sound || receiver.data_len > most {
-            return Err(Cause::Malformed(WireError::Length));
+            return Err(Cause::Malformed(Flaw::Length));
         }
         receiver.used = receiver.head_len - early;
         receiver.part = Part::Data;

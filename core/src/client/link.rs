@@ -6,10 +6,10 @@
 //!                      +--- refusal, timer, bad segment, transport ---> Broken
 //! ```
 
-use super::{Cause, Error, Timeouts};
+use super::{Cause, Error, Flaw, Timeouts};
 use crate::layout::{ByteOrder, Dialect};
 use crate::mqi::Reason;
-use crate::wire::{Capabilities3, Form, WireError, level};
+use crate::wire::{Capabilities3, Form, level};
 
 /// The terms of the channel: our proposal at first, then what the server made of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -120,20 +120,20 @@ impl Link {
         }
     }
 
-    /// Breaks the connection, and gives the error of the call that was running.
-    pub fn break_off(&mut self, cause: Cause) -> Error {
+    /// Breaks the connection, and gives the reason for the call that was running.
+    pub fn break_off(&mut self, cause: Cause) -> Reason {
         let reason = match cause {
             _ if self.state != State::Connecting => Reason::CONNECTION_BROKEN,
             Cause::Status(code) => code.reason(),
             Cause::NoAgreement => Reason::CHANNEL_CONFIG_ERROR,
             Cause::UnsafeTransport => Reason::PASSWORD_PROTECTION_ERROR,
             // Whatever listens there, it is no MQ listener.
-            Cause::Malformed(WireError::NotMq) | Cause::Timeout(_) => Reason::HOST_NOT_AVAILABLE,
+            Cause::Malformed(Flaw::NotMq) | Cause::Timeout(_) => Reason::HOST_NOT_AVAILABLE,
             _ => Reason::CONNECTION_BROKEN,
         };
         self.enter(State::Broken);
         self.cause = cause;
-        Error::not_done(reason, cause)
+        reason
     }
 
     /// The error of a call made while not connected.

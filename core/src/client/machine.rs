@@ -1,36 +1,38 @@
 //! The loop that runs a call: requests out, timers, and the end. `input` does the replies.
 
-use super::call::{CallResult, Phase, Progress};
+use super::call::{CallResult, Phase, Progress, Verdict};
 use super::link::{Link, State};
 use super::segment::{Offer, Part, Receiver, Sender};
 use super::time::{NEVER, Timer, Timers};
 use super::transaction::Effect;
-use super::{Call, Cause, Instant, Outcome, Reply, Timeout, UnitOfWork};
+use super::{Call, Cause, Instant, Timeout, UnitOfWork};
 use crate::layout::{BigEndian, Codec, CodecError, Dialect, Field, Writer};
 use crate::mqi::{Completion, GetOptions, Handle, Reason};
 use crate::wire::{ApiHeader, Control, Form, Header, SegmentType};
 
 /// All of a [`Connection`](super::Connection) but its buffer. A [`Call`] passes it on.
+// The most used fields come first, where Thumb's short instructions reach them.
 #[derive(Debug)]
+#[repr(C)]
 pub struct Machine {
-    pub(super) link: Link,
-    pub(super) sender: Sender,
-    pub(super) receiver: Receiver,
     pub(super) work: UnitOfWork,
     /// The adapter holds a message got under syncpoint that its user has not seen.
     pub(super) is_withholding: bool,
-    /// Counts backouts, and wraps.
-    pub(super) backouts: u8,
-    /// Stands for the exactly-once sender whose batch awaits its marker; 0 for none.
-    pub(super) batch: u32,
-    pub(super) call: Progress,
-    /// Set when a call starts, for one made of several to clear.
-    pub(super) is_new_call: bool,
-    /// The caller has asked the call to stop waiting.
-    pub(super) is_interrupted: bool,
-    pub(super) timers: Timers,
     /// Bytes have moved since the last poll, or it was the caller who held them up.
     pub(super) has_moved: bool,
+    /// The caller has asked the call to stop waiting.
+    pub(super) is_interrupted: bool,
+    pub(super) call: Progress,
+    pub(super) receiver: Receiver,
+    pub(super) timers: Timers,
+    pub(super) sender: Sender,
+    pub(super) link: Link,
+    /// Stands for the exactly-once sender whose batch awaits its marker; 0 for none.
+    pub(super) batch: u32,
+    /// Counts backouts, and wraps.
+    pub(super) backouts: u8,
+    /// Set when a call starts, for one made of several to clear.
+    pub(super) is_new_call: bool,
 }
 
 #[cfg(feature = "defmt")]
@@ -59,7 +61,7 @@ impl Machine {
             is_new_call: false,
             is_interrupted: false,
             batch: 0,
-            call: Progress::new(Phase::Idle),
+            call: Progress::new(),
             timers: Timers::new(),
             has_moved: false,
         }
@@ -226,8 +228,9 @@ impl Machine {
                 self.backouts = self.backouts.wrapping_add(1);
             }
         }
-        let result = self.call.verdict.unwrap_or(Ok(Reply::default()));
-        self.call = Progress::new(Phase::Ready);
+        let result = self.call.result();
+        self.call = Progress::new();
+        self.call.phase = Phase::Ready;
         self.stop_call_timers();
         let result = call.conclude(self, result)?;
         trace!("done: {}", result);
@@ -253,25 +256,24 @@ impl Machine {
         if !self.link.is_live() {
             return;
         }
-        let mut error = self.link.break_off(cause);
-        let sender = &self.sender;
+        let reason = self.link.break_off(cause);
+        let (sender, call) = (&self.sender, &mut self.call);
         let is_out =
             sender.offer == Offer::End || (sender.is_last() && sender.sent >= sender.length);
-        let call = &mut self.call;
-        if call.at_risk || (call.phase == Phase::Sending && is_out && call.effect.lasts()) {
-            error.outcome = Outcome::InDoubt;
-        }
+        let may_be_done =
+            call.at_risk || (call.phase == Phase::Sending && is_out && call.effect.lasts());
         // A reply that has come stands, and so does a message that the caller holds whole.
         let is_settled = match call.verdict {
-            Some(Ok(_)) => !self.receiver.is_mid_message(),
-            Some(Err(_)) => !call.at_risk,
-            None => false,
+            Verdict::Open => false,
+            Verdict::Done => !self.receiver.is_mid_message(),
+            Verdict::NotDone | Verdict::InDoubt => !may_be_done,
         };
-        if !is_settled {
-            call.verdict = Some(Err(error));
-        }
         if call.phase != Phase::Idle {
             call.phase = Phase::Finished;
+            if !is_settled {
+                call.fail(reason, cause);
+                call.verdict = if may_be_done { Verdict::InDoubt } else { Verdict::NotDone };
+            }
         }
         self.sender.length = 0;
         self.receiver = Receiver::new();

@@ -38,7 +38,7 @@ pub use call::{Call, Reply};
 pub use calls::*;
 pub use config::{Config, Credentials, Timeouts, Transport};
 pub use connection::{Connection, MIN_BUFFER_LEN, Output, Step};
-pub use error::{Cause, Error, Outcome, Timeout};
+pub use error::{Cause, Error, Flaw, Outcome, Timeout};
 pub use link::Agreement;
 pub use machine::Machine;
 pub use payload::{Sink, Source};

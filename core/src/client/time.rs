@@ -31,7 +31,8 @@ pub(super) enum Timer {
 pub(super) const NEVER: u32 = u32::MAX;
 
 /// Countdowns in milliseconds, which spares small processors 64-bit sums.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed(4))]
 pub(super) struct Timers {
     now: Instant,
     left: [u32; 5],

@@ -10,6 +10,7 @@ use super::{Field, Kind};
 ///
 /// A peer may end it early with a NUL instead; such text compares equal to the padded form.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(align(4))]
 pub struct Text<const N: usize>([u8; N]);
 
 /// Why text does not fit a field.
@@ -81,11 +82,9 @@ impl<const N: usize> Text<N> {
     /// Takes ISO 8859-1 bytes as a peer or a C program wrote them: up to the first NUL, and at
     /// most `N`.
     pub fn from_field(bytes: &[u8]) -> Self {
-        let mut padded = Self::BLANK;
-        for (place, &byte) in padded.0.iter_mut().zip(bytes.iter().take_while(|&&byte| byte != 0)) {
-            *place = byte;
-        }
-        padded
+        let mut text = Self([0; N]);
+        pad(&mut text.0, bytes);
+        text
     }
 
     /// As [`from_field`](Self::from_field), for text in a peer's character set.
@@ -123,6 +122,17 @@ impl<const N: usize> Text<N> {
     /// The characters without the padding, control characters included.
     pub fn chars(&self) -> impl Iterator<Item = char> {
         self.as_bytes().iter().map(|&byte| char::from(byte))
+    }
+}
+
+/// Fills `field` with `text` up to its first NUL, and then with blanks.
+#[inline(never)]
+fn pad(field: &mut [u8], mut text: &[u8]) {
+    for place in field {
+        *place = b' ';
+        if let [byte @ 1..=u8::MAX, rest @ ..] = text {
+            (*place, text) = (*byte, rest);
+        }
     }
 }
 
@@ -229,6 +239,7 @@ impl<const N: usize> Field for Secret<N> {
 /// `N` bytes that are never converted, such as a message id. Shown and parsed as hex.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(align(4))]
 pub struct Bytes<const N: usize>(pub [u8; N]);
 
 /// Why bytes or hex digits do not fit a field.

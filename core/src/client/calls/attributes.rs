@@ -45,15 +45,17 @@ impl Call for Inquire<'_> {
     }
 
     fn reply(&mut self, machine: &mut Machine, body: &mut Reader<'_>) {
-        let Some(Ok(reply)) = &mut machine.call.verdict else { return };
+        if !machine.call.succeeded() {
+            return;
+        }
         let mut counts = AttributeCounts::new();
         body.structure(&mut counts);
         body.take((counts.selectors() as usize).saturating_mul(4));
         let length = counts.characters() as usize;
-        reply.length = length;
+        machine.call.length = length;
         let integers = self.integers.get_mut(..counts.integers() as usize);
         let Some(integers) = integers.filter(|_| length <= self.characters.len()) else {
-            machine.call.verdict = None;
+            machine.call.reopen();
             return machine.break_off(Cause::Unexpected);
         };
         for value in integers {

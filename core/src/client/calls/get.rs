@@ -14,11 +14,11 @@
 //! Only the confirmation shows that the queue had no message. Silence never does.
 
 use super::Object;
-use crate::client::call::Phase;
+use crate::client::call::{Phase, Verdict};
 use crate::client::time::{NEVER, Timer};
 use crate::client::transaction::Effect;
 use crate::client::{Call, Cause, Machine, Sink};
-use crate::layout::{Codec, Reader, Structure, Text, Writer};
+use crate::layout::{Bytes, Codec, Reader, Structure, Text, Writer, copy};
 use crate::mqi::{Ccsid, GetOptions, Gmo, MatchOptions, Md, Persistence, Reason, UNLIMITED};
 use crate::wire::{
     Control, MessagePiece, MessageRequest, MessageStart, Notice, Notification, RequestFlags,
@@ -272,19 +272,19 @@ impl Incoming<'_> {
 
     #[inline(never)]
     fn read_reply(&mut self, machine: &mut Machine, body: &mut Reader<'_>, room: usize) {
-        let Some(Ok(reply)) = machine.call.verdict else {
+        if !machine.call.succeeded() {
             if machine.call.failure() == Some(Reason::NO_MSG_AVAILABLE) {
                 found_nothing(machine);
             }
             return;
-        };
+        }
         let asked = (self.gmo.options(), self.gmo.wait_interval());
         let mut length = 0;
         format::get(body, self.md, self.gmo, &mut length);
         self.gmo.set_options(asked.0).set_wait_interval(asked.1);
         let length = length as usize;
         machine.receive_data(length.min(room), usize::MAX);
-        self.accept(machine, reply.warning, length, room);
+        self.accept(machine, machine.call.reason, length, room);
     }
 
     #[inline(never)]
@@ -298,7 +298,7 @@ impl Incoming<'_> {
         machine.call.has_message = true;
         let start = self.queue.read_delivery(machine, body, &piece, self.md);
         self.gmo
-            .set_resolved_q_name(self.queue.resolved_name)
+            .set_resolved_q_name(Text::from_field(&self.queue.resolved_name.0))
             .set_msg_token(start.token())
             .set_status(start.status().into());
         machine.timers.set(Timer::Wake, NEVER);
@@ -330,7 +330,7 @@ impl Incoming<'_> {
         let is_cut =
             matches!(warning, Reason::TRUNCATED_MSG_ACCEPTED | Reason::TRUNCATED_MSG_FAILED);
         if sent > room || (sent != length && !is_cut) {
-            machine.call.verdict = None;
+            machine.call.reopen();
             machine.break_off(Cause::Unexpected);
         }
     }
@@ -343,7 +343,7 @@ impl Incoming<'_> {
         if call.request_id == request_id::CONFIRMED && call.step == CONFIRMING {
             call.phase = Phase::Finished;
             call.at_risk &= call.succeeded();
-            if call.verdict.is_none() {
+            if call.verdict == Verdict::Open {
                 found_nothing(machine);
             }
             return;
@@ -371,7 +371,9 @@ impl Object {
         let (mut start, mut name) = (MessageStart::new(), [].as_slice());
         format::message_start(body, &mut start, &mut name, md);
         if !name.is_empty() {
-            self.resolved_name = Text::from_peer(name, body.dialect());
+            self.resolved_name = Bytes::NONE;
+            let length = copy(&mut self.resolved_name.0, name);
+            body.dialect().decode_text(self.resolved_name.0.get_mut(..length).unwrap_or_default());
         }
         let sent = start.sent_length();
         self.message_index = piece.message_index();
@@ -408,7 +410,7 @@ fn found_nothing(machine: &mut Machine) {
     if machine.timers.expired(Timer::Wait) {
         machine.call.fail(Reason::NO_MSG_AVAILABLE, Cause::Refused);
     } else {
-        machine.call.verdict = None;
+        machine.call.reopen();
         machine.call.proceed(NEXT_SLICE);
     }
 }

@@ -3,8 +3,8 @@
 use super::list::{DistributionList, Records};
 use crate::client::transaction::Effect;
 use crate::client::{Call, Cause, Machine};
-use crate::layout::{Codec, Reader, Structure, Writer};
-use crate::mqi::{CloseOptions, Handle, Name, ObjectType, Od, OpenOptions, Reason};
+use crate::layout::{Bytes, Codec, Reader, Structure, Writer};
+use crate::mqi::{CloseOptions, Handle, ObjectType, Od, OpenOptions, Reason};
 use crate::wire::{
     EXTRA_DATA_ROOM, Fopa, Lpoo, SegmentType, Selection, SpiHeader, SpiVerb, SpiVerbEntry, format,
 };
@@ -27,7 +27,7 @@ pub struct Object {
     /// The selection that the server holds for it.
     pub(super) selection: Selection,
     /// The server names the queue only with the first message.
-    pub(super) resolved_name: Name,
+    pub(super) resolved_name: Bytes<48>,
     /// A get from several queues found it deleted, closed or inhibited.
     pub(super) is_unavailable: bool,
 }
@@ -162,7 +162,7 @@ impl<L: Records> Call for Open<'_, L> {
         let call = &mut machine.call;
         if call.step == QUERY {
             machine.link.has_spi_open = Some(call.succeeded() && lists_open(body));
-            call.verdict = None;
+            call.reopen();
             return call.proceed(0);
         }
         if !call.is_worth_reading::<L>() {
