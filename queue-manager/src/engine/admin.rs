@@ -11,7 +11,9 @@ use crate::objects::attributes::{
     ALTDATE, ALTTIME, CRDATE, CRTIME, DEFTYPE, GET, RNAME, RQMNAME, SHARE, TARGET, TRIGDPTH,
     TRIGGER, TRIGMPRI, TRIGTYPE, USAGE, XMITQ,
 };
-use crate::objects::{Access, Attribute, AuthorityRecord, Kind, Object, Value, is_valid_name};
+use crate::objects::{
+    Access, Attribute, Authority, AuthorityRecord, Kind, Object, UserName, Value, is_valid_name,
+};
 use crate::store::{Change, StoreError};
 
 /// Open handles rely on these.
@@ -45,6 +47,9 @@ pub enum AdminError {
     /// It has messages.
     #[error("it has messages")]
     NotEmpty,
+    /// The user lacks the authority.
+    #[error("the user lacks the authority")]
+    NotAuthorized,
     /// The change could not be stored.
     #[error(transparent)]
     Store(#[from] StoreError),
@@ -61,6 +66,7 @@ impl AdminError {
             Self::NotSettable(_) | Self::BadValue(_) => Reason::SELECTOR_ERROR,
             Self::InUse => Reason::OBJECT_IN_USE,
             Self::NotEmpty => Reason::Q_NOT_EMPTY,
+            Self::NotAuthorized => Reason::NOT_AUTHORIZED,
             Self::Store(_) => Reason::RESOURCE_PROBLEM,
         }
     }
@@ -160,6 +166,17 @@ impl Engine {
         self.empty(id);
         self.queues.insert(id, Queue::default());
         Ok(())
+    }
+
+    /// How many puts and gets on a queue are not yet committed.
+    pub fn uncommitted(&self, queue: Name) -> usize {
+        let queue = self.catalog.find(ObjectType::Q, queue).and_then(|it| self.queues.get(&it.0));
+        queue.map_or(0, |queue| queue.uncommitted.len())
+    }
+
+    /// Whether a user has all of this authority over an object.
+    pub fn allows(&self, user: &UserName, object: &Object, needed: Authority) -> bool {
+        self.catalog.authorize(user, object, needed).is_ok()
     }
 
     /// The authority records.

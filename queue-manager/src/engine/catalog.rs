@@ -18,7 +18,7 @@ impl ObjectId {
 
 #[derive(Default)]
 pub(super) struct Catalog {
-    objects: BTreeMap<ObjectId, Object>,
+    pub objects: BTreeMap<ObjectId, Object>,
     names: BTreeMap<(ObjectType, Name), ObjectId>,
     /// Each initiation queue's name, with each queue that names it.
     initiations: BTreeSet<(Name, ObjectId)>,

@@ -1,25 +1,39 @@
 //! The command server's end of `SYSTEM.ADMIN.COMMAND.QUEUE`.
 
 use bytes::Bytes;
-use mqlet_core::mqi::{Id, Md, MessageType, Name, ObjectType, Report};
+use mqlet_core::layout::Text;
+use mqlet_core::mqi::{Id, Md, MessageType, Name, ObjectType, Report, UNLIMITED};
 
 use super::durable::Purpose;
 use super::queue::Key;
+use super::route::Route;
 use super::unit::Unit;
 use super::{Engine, descriptor};
-use crate::objects::ADMIN_USER;
 use crate::objects::defaults::COMMAND_QUEUE;
+use crate::objects::{ADMIN_USER, UserName};
 
-/// A message from the command queue. Only the administrator can have put it there.
+/// A message from the command queue.
 #[derive(Clone, Debug)]
 pub struct Command {
     /// Its descriptor.
     pub md: Md,
     /// Its data.
     pub data: Bytes,
+    /// Whose authority it has. Only the administrator can put a command in another's name.
+    pub user: UserName,
 }
 
 impl Engine {
+    /// A command runs as the user that its descriptor names, so the right to set context must not
+    /// be a way to become the administrator.
+    pub(super) fn attribute_command(&self, route: &Route, user: UserName, md: &mut Md) {
+        let is_command = || self.catalog.get(route.last).is_ok_and(|it| it.name == COMMAND_QUEUE);
+        if md.user_identifier().as_bytes() != user.as_bytes() && user != ADMIN_USER && is_command()
+        {
+            md.set_user_identifier(Text::from_field(user.padded()));
+        }
+    }
+
     /// Takes the next message off the command queue. Ask after the calls and after each flush.
     pub fn next_command(&mut self) -> Option<Command> {
         let (queue, _) =
@@ -33,7 +47,8 @@ impl Engine {
         let mut unit = Unit::default();
         self.take(&mut unit, queue, key);
         self.apply(unit);
-        Some(Command { md, data })
+        let user = UserName::from_field(md.user_identifier().as_bytes());
+        Some(Command { md, data, user })
     }
 
     /// Sends one reply to a command, if it names a queue for them. Of `md`, the format, character
@@ -51,7 +66,11 @@ impl Engine {
             .set_msg_type(MessageType::REPLY)
             .set_priority(request.priority())
             .set_persistence(request.persistence())
-            .set_expiry(request.expiry())
+            .set_expiry(if passes(Report::PASS_DISCARD_AND_EXPIRY) {
+                request.expiry()
+            } else {
+                UNLIMITED
+            })
             .set_msg_id(if passes(Report::PASS_MSG_ID) { request.msg_id() } else { Id::NONE })
             .set_correl_id(match passes(Report::PASS_CORREL_ID) {
                 true => request.correl_id(),
@@ -61,7 +80,7 @@ impl Engine {
         self.sign(&mut reply);
         let mut unit = Unit::default();
         let to = (request.reply_to_q(), request.reply_to_q_mgr());
-        self.send(&mut unit, to, &ADMIN_USER, reply, &data);
+        self.send(&mut unit, to, &command.user, reply, &data);
         self.finish(unit, None, Purpose::Put);
     }
 }

@@ -9,9 +9,9 @@ use mqlet_core::mqi::{
 
 use super::open::Opened;
 use super::unit::Unit;
-use super::{Engine, Outcome, ensure};
+use super::{Config, Engine, Outcome, ensure};
 use crate::objects::attributes::MCAUSER;
-use crate::objects::{ADMIN_USER, APP_USER, Authority, Object, Password, UserName};
+use crate::objects::{ADMIN_USER, APP_USER, Authority, Object, Password, UserName, user_named};
 
 /// Names a connection. No later one gets the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -39,6 +39,14 @@ pub struct Connect<'a> {
     pub appl_name: Text<28>,
     /// The kind of program.
     pub appl_type: ApplType,
+}
+
+/// A kind of client that gets in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entrant {
+    /// The user whose password it has; `None` if it needs none.
+    pub proven: Option<UserName>,
+    pub runs_as: UserName,
 }
 
 pub(super) struct Connection {
@@ -106,6 +114,25 @@ impl Engine {
         self.config.app_password.is_some() || channel_user(channel) == Some(ADMIN_USER)
     }
 
+    /// Each kind of client that a channel lets in.
+    pub(crate) fn entrants(&self, channel: &Object) -> Vec<Entrant> {
+        let Config { app_password, admin_password, .. } = &self.config;
+        let admitted = |proven: Option<UserName>, offer| {
+            let runs_as = self.authenticate(channel, offer)?;
+            let may_connect = self.allows(&runs_as, self.queue_manager(), Authority::CONNECT);
+            may_connect.then_some(Entrant { proven, runs_as })
+        };
+        if !self.checks_passwords(channel) {
+            return admitted(None, None).into_iter().collect();
+        }
+        let users = [(&APP_USER, app_password), (&ADMIN_USER, admin_password)].into_iter();
+        let entrants = users.filter_map(|(user, password)| {
+            let password = password.as_ref()?.as_bytes();
+            admitted(Some(*user), Some(Credentials { user: user.as_bytes(), password }))
+        });
+        entrants.collect()
+    }
+
     /// MQCONN.
     pub fn connect(&mut self, request: &Connect<'_>) -> Result<ConnectionId, Reason> {
         let channel = self.channel(request.channel).ok_or(Reason::UNKNOWN_CHANNEL_NAME)?;
@@ -121,7 +148,7 @@ impl Engine {
     /// The user that a connection runs as, if it is let in.
     fn authenticate(&self, channel: &Object, offer: Option<Credentials<'_>>) -> Option<UserName> {
         // As in IBM's container, the system's channels are there only to be copied.
-        if channel.name.as_bytes().starts_with(b"SYSTEM.") {
+        if channel.is_system() {
             return None;
         }
         let fixed = channel_user(channel);
@@ -221,10 +248,5 @@ impl Engine {
 }
 
 fn channel_user(channel: &Object) -> Option<UserName> {
-    match channel.text(MCAUSER) {
-        "" => None,
-        // IBM's name for the administrator.
-        "mqm" => Some(ADMIN_USER),
-        name => Some(UserName::from_field(name.as_bytes())),
-    }
+    user_named(channel.text(MCAUSER))
 }

@@ -3,10 +3,7 @@
 use mqlet_core::mqi::{Handle, NoValue, OpenOptions, Reason, Selector};
 
 use super::{ConnectionId, Engine, Outcome, Reply, ensure};
-use crate::objects::attributes::{
-    CHANNEL, CURDEPTH, IPPROCS, NAMCOUNT, NAMELIST, NAMES, OPPROCS, PROCESS_NAME, QMNAME, QUEUE,
-    TYPE,
-};
+use crate::objects::attributes::{CURDEPTH, IPPROCS, NAMCOUNT, NAMES, OPPROCS, TYPE};
 use crate::objects::{Access, Attribute, Kind, Object, Value};
 
 const MOST_SELECTORS: usize = 256;
@@ -30,7 +27,7 @@ impl Engine {
             || self.queues.get(&self.catalog.find(object.kind.object_type(), object.name)?.0);
         let count =
             |count: Option<usize>| Value::Int(count.unwrap_or(0).try_into().unwrap_or(i32::MAX));
-        if [QUEUE, PROCESS_NAME, NAMELIST, QMNAME, CHANNEL].into_iter().any(is) {
+        if is(object.kind.name_attribute()) {
             Value::Text(object.name.to_string())
         } else if is(TYPE) {
             Value::Int(object.kind.queue_type().unwrap_or_default().0)

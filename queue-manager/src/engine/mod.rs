@@ -45,6 +45,7 @@ use clock::Clock;
 pub use clock::Timestamp;
 pub use commands::Command;
 use connection::Connection;
+pub(crate) use connection::Entrant;
 pub use connection::{Connect, ConnectionId, Credentials};
 use durable::Journal;
 pub use durable::{Settled, Ticket};
@@ -58,7 +59,7 @@ use queue::{Key, Queue};
 use waiters::Waiters;
 
 use crate::objects::Password;
-use crate::store::{Store, StoreError};
+use crate::store::{NoStore, Store, StoreError};
 
 /// What an engine starts with.
 #[derive(Clone, Debug)]
@@ -147,7 +148,24 @@ impl Engine {
         store: impl Store + 'static,
         now: Timestamp,
     ) -> Result<Self, StoreError> {
-        let mut engine = Self {
+        let mut engine = Self::empty_on(config, Box::new(store), now);
+        engine.recover()?;
+        Ok(engine)
+    }
+
+    /// A queue manager with the same definitions and passwords, but no messages and no store.
+    pub(crate) fn rehearsal(&self) -> Self {
+        let mut copy = Self::empty_on(self.config.clone(), Box::new(NoStore), self.clock.now);
+        copy.catalog.authorities.clone_from(&self.catalog.authorities);
+        for (&id, object) in &self.catalog.objects {
+            copy.ids.skip_serials(id.0);
+            copy.install(id, object.clone());
+        }
+        copy
+    }
+
+    fn empty_on(config: Config, store: Box<dyn Store>, now: Timestamp) -> Self {
+        Self {
             clock: Clock::new(now),
             ids: Ids::new(config.seed),
             catalog: Catalog::default(),
@@ -155,13 +173,11 @@ impl Engine {
             expiries: BTreeSet::new(),
             connections: BTreeMap::new(),
             waiters: Waiters::default(),
-            journal: Journal::new(Box::new(store), config.cache_bytes),
+            journal: Journal::new(store, config.cache_bytes),
             memory_used: 0,
             quiescing: false,
             config,
-        };
-        engine.recover()?;
-        Ok(engine)
+        }
     }
 
     /// The queue manager's name.

@@ -181,6 +181,7 @@ impl Engine {
         let (mut md, data) = descriptor::extend(caller_md, data)?;
         let warning = descriptor::check(&md, &data, put.route.is_remote)?;
         self.set_context(connection, put.opened_with, put.pmo, &mut md)?;
+        self.attribute_command(put.route, connection.user, &mut md);
         if options.contains(PutOptions::NEW_MSG_ID) {
             md.set_msg_id(self.ids.id());
         }

@@ -7,7 +7,7 @@ use super::connection::Destination;
 use super::ensure;
 use crate::objects::attributes::{DEFXMITQ, RNAME, RQMNAME, TARGET, USAGE, XMITQ};
 use crate::objects::defaults::COMMAND_QUEUE;
-use crate::objects::{ADMIN_USER, Attribute, Authority, Kind, Object, UserName};
+use crate::objects::{Attribute, Authority, Kind, Object, UserName};
 
 #[derive(Clone)]
 pub(super) struct Route {
@@ -112,9 +112,11 @@ impl Catalog {
         route: &Route,
         needed: Authority,
     ) -> Result<(), Reason> {
-        // Commands run with every authority, so no record or alias may open the way to them.
-        let is_command_queue = self.get(route.last)?.name == COMMAND_QUEUE;
-        ensure(!is_command_queue || *user == ADMIN_USER, Reason::NOT_AUTHORIZED)?;
+        // No alias may open the way to the command queue.
+        let last = self.get(route.last)?;
+        if last.name == COMMAND_QUEUE {
+            self.authorize(user, last, needed)?;
+        }
         // Reports are put as the user in a message's context, so making a queue, which gives every
         // authority over it, must not be enough to choose that user.
         let context = Authority::PASSID | Authority::PASSALL | Authority::SETID | Authority::SETALL;

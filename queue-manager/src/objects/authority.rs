@@ -15,6 +15,16 @@ pub const APP_USER: UserName = UserName::literal("app");
 /// The user who may do everything.
 pub const ADMIN_USER: UserName = UserName::literal("admin");
 
+/// The user that a channel's `MCAUSER` stands for, unless it is blank.
+pub(crate) fn user_named(name: &str) -> Option<UserName> {
+    match name.trim_end() {
+        "" => None,
+        // IBM's name for the administrator.
+        "mqm" => Some(ADMIN_USER),
+        name => Some(UserName::from_field(name.as_bytes())),
+    }
+}
+
 /// A password. No formatter shows it.
 #[derive(Clone)]
 pub struct Password(Vec<u8>);
@@ -23,6 +33,10 @@ impl Password {
     /// Takes the password's bytes.
     pub fn new(password: impl Into<Vec<u8>>) -> Self {
         Self(password.into())
+    }
+
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.0
     }
 
     /// Compares in a time that depends only on the length of `offered`.
@@ -65,8 +79,16 @@ bitflags::bitflags! {
         const SETALL = 0x200;
         /// Act with another user's authority.
         const ALTUSR = 0x400;
-        /// Delete a permanent dynamic queue by closing it.
+        /// Create objects of the type.
+        const CRT = 0x1_0000;
+        /// Delete, by a command or by closing a permanent dynamic queue.
         const DLT = 0x2_0000;
+        /// Display by a command.
+        const DSP = 0x4_0000;
+        /// Change by a command.
+        const CHG = 0x8_0000;
+        /// Clear.
+        const CLR = 0x10_0000;
     }
 }
 
@@ -117,7 +139,7 @@ fn qualifiers(name: &Name) -> Vec<&[u8]> {
 }
 
 /// Whether `items` fit `pattern`, in which a star stands for any number of them.
-fn wildcard<T>(
+pub(crate) fn wildcard<T>(
     pattern: &[T],
     items: &[T],
     is_star: impl Fn(&T) -> bool,

@@ -7,6 +7,7 @@ pub(crate) mod defaults;
 use std::collections::BTreeMap;
 
 pub use authority::{ADMIN_USER, APP_USER, Authority, AuthorityRecord, Password, UserName};
+pub(crate) use authority::{user_named, wildcard};
 use mqlet_core::mqi::{Name, ObjectType, QueueType, Reason, Selector};
 
 /// A kind of object. The numbers are stored.
@@ -78,6 +79,19 @@ impl Kind {
             Self::Process => Some("SYSTEM.DEFAULT.PROCESS"),
             Self::Namelist => Some("SYSTEM.DEFAULT.NAMELIST"),
             Self::Channel => Some("SYSTEM.DEF.SVRCONN"),
+        }
+    }
+
+    /// The attribute that holds its name.
+    pub const fn name_attribute(self) -> &'static Attribute {
+        match self {
+            Self::QueueManager => attributes::QMNAME,
+            Self::LocalQueue | Self::ModelQueue | Self::AliasQueue | Self::RemoteQueue => {
+                attributes::QUEUE
+            }
+            Self::Process => attributes::PROCESS_NAME,
+            Self::Namelist => attributes::NAMELIST,
+            Self::Channel => attributes::CHANNEL,
         }
     }
 
@@ -217,6 +231,10 @@ impl Object {
     pub(crate) fn set(&mut self, attribute: &Attribute, value: impl Into<Value>) -> &mut Self {
         self.values.insert(attribute.selector, value.into());
         self
+    }
+
+    pub(crate) fn is_system(&self) -> bool {
+        self.name.as_bytes().starts_with(b"SYSTEM.")
     }
 
     /// The value of an integer attribute.
