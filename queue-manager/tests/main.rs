@@ -1,5 +1,4 @@
 //! The tests of the queue manager, in one binary.
 
+mod admin;
 mod engine;
-mod mqsc;
-mod pcf;

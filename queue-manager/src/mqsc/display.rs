@@ -93,7 +93,7 @@ impl Display {
         let is_one = object_type == ObjectType::Q_MGR || !pattern.ends_with('*');
         let wanted = match is_status {
             true => Some(vec![CURDEPTH, IPPROCS, OPPROCS]),
-            false => Some(wanted).filter(|wanted| !shows_all && !(is_one && wanted.is_empty())),
+            false => Some(wanted).filter(|wanted| !(shows_all || is_one && wanted.is_empty())),
         };
         let selection = Selection { object_type, pattern: pattern.to_owned(), filters };
         Ok(Effect::Display(Self { selection, wanted, is_status }))

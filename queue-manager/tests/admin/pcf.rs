@@ -7,7 +7,7 @@ use mqlet_core::mqi::{self, *};
 use mqlet_qmgr::engine::{ConnectionId, Engine};
 use mqlet_qmgr::objects::{ADMIN_USER, APP_USER, UserName};
 
-use crate::mqsc::{engine, run};
+use super::mqsc::{engine, run};
 
 /// As IBM's Java client writes its commands.
 const JAVA: Link = Link { encoding: Encoding::NORMAL, ..Link::new(Format::ADMIN) };

@@ -1,0 +1,4 @@
+//! Administration.
+
+mod mqsc;
+mod pcf;
