@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use mqlet_core::client::{Cause, Connect, Peer};
 use mqlet_core::mqi::{Name, Reason};
+use mqlet_core::wire::StatusCode;
 use socket2::{Domain, Type};
 
 use super::stream::Stream;
@@ -125,7 +126,7 @@ impl<S: Socket> Driver<S> {
         if result.as_ref().is_err_and(|error| error.cause() == Cause::Refused) {
             *step = ConnectStep::User;
         }
-        result.map(|_| connect.peer)
+        result.map(|_| connect.peer).map_err(|error| explain_tls_status(error, endpoint))
     }
 }
 
@@ -168,6 +169,26 @@ pub(crate) fn new_socket(to: SocketAddr, from: Option<SocketAddr>) -> io::Result
         })?;
     }
     Ok(socket)
+}
+
+/// Says what a server means by refusing a channel over its TLS attributes.
+fn explain_tls_status(error: Error, endpoint: &Endpoint) -> Error {
+    let Cause::Status(code) = error.cause() else { return error };
+    let detail = match code {
+        StatusCode::CIPHER_SPEC if endpoint.tls.is_none() => {
+            "the channel needs TLS, and the client has it off"
+        }
+        StatusCode::CIPHER_SPEC => {
+            "the channel's SSLCIPH is blank, or does not allow the cipher that was agreed; \
+             give the client the same cipher spec"
+        }
+        StatusCode::CLIENT_CERTIFICATE => {
+            "the channel needs a client certificate; give a key store"
+        }
+        StatusCode::PEER_NAME => "the channel's SSLPEER does not match our certificate",
+        _ => return error,
+    };
+    error.explained(detail)
 }
 
 pub(super) fn unreachable(error: impl fmt::Display) -> Error {
