@@ -33,6 +33,7 @@ mod session;
 pub mod capture;
 
 pub mod settings;
+pub mod trace;
 
 #[cfg(feature = "tokio")]
 pub mod tokio;

@@ -38,6 +38,11 @@ pub trait Sink {
     /// Room for some of the bytes from `offset` on, out of `total`. All before `offset` have been
     /// written. With no room to give, the poll ends in [`Step::Stalled`](super::Step::Stalled).
     fn space(&mut self, offset: usize, total: usize) -> &mut [u8];
+
+    /// Its room from offset 0, for a trace to show. A stream has none.
+    fn contents(&self) -> &[u8] {
+        &[]
+    }
 }
 
 impl Sink for [u8] {
@@ -47,6 +52,10 @@ impl Sink for [u8] {
 
     fn space(&mut self, offset: usize, _: usize) -> &mut [u8] {
         self.get_mut(offset..).unwrap_or_default()
+    }
+
+    fn contents(&self) -> &[u8] {
+        self
     }
 }
 
@@ -58,6 +67,10 @@ impl<const N: usize> Sink for [u8; N] {
     fn space(&mut self, offset: usize, total: usize) -> &mut [u8] {
         self.as_mut_slice().space(offset, total)
     }
+
+    fn contents(&self) -> &[u8] {
+        self
+    }
 }
 
 impl<S: Sink + ?Sized> Sink for &mut S {
@@ -67,5 +80,9 @@ impl<S: Sink + ?Sized> Sink for &mut S {
 
     fn space(&mut self, offset: usize, total: usize) -> &mut [u8] {
         (**self).space(offset, total)
+    }
+
+    fn contents(&self) -> &[u8] {
+        (**self).contents()
     }
 }

@@ -15,6 +15,7 @@ use self::objects::Entry;
 pub(crate) use self::verb::{Destination, Verb};
 use crate::driver::{Arguments, Driver, Socket};
 use crate::queue::Key;
+use crate::trace::Tracer;
 use crate::{Error, Result, Settings};
 
 pub(crate) struct Channel<S> {
@@ -30,13 +31,20 @@ pub(crate) struct Channel<S> {
     lost_work: Option<UnitOfWork>,
     /// A put under syncpoint has been asked for and has not returned.
     is_putting: bool,
+    tracer: Option<Tracer>,
 }
 
 impl<S: Socket> Channel<S> {
     pub async fn connect(settings: &Settings) -> Result<Self> {
         let mut driver = Driver::new();
         let span = tracing::debug_span!("mqi", verb = "MQCONN");
-        let (peer, endpoint) = driver.dial(settings, None).instrument(span).await?;
+        let tracer = Tracer::new(settings)?;
+        let traced = tracer.as_ref().map(|tracer| tracer.connecting(settings));
+        let result = driver.dial(settings, None).instrument(span).await;
+        if let Some(traced) = traced {
+            traced.connected(result.as_ref().map(|(peer, _)| peer));
+        }
+        let (peer, endpoint) = result?;
         Ok(Self {
             driver,
             settings: settings.clone(),
@@ -46,6 +54,7 @@ impl<S: Socket> Channel<S> {
             generation: 0,
             lost_work: None,
             is_putting: false,
+            tracer,
         })
     }
 
@@ -72,10 +81,11 @@ impl<S: Socket> Channel<S> {
     /// MQBEGIN.
     pub async fn begin(&mut self) -> Result<()> {
         self.restore(None).await?;
-        self.driver
-            .connection
-            .begin()
-            .map_err(|error| Error::from(error).during("begin", Name::BLANK))
+        let result = self.driver.connection.begin().map_err(Error::from);
+        if let Some(tracer) = &self.tracer {
+            tracer.note("MQBEGIN", result.as_ref().err());
+        }
+        result.map_err(|error| error.during("begin", Name::BLANK))
     }
 
     /// Makes a call, on the object with this key if it takes one.
@@ -85,8 +95,12 @@ impl<S: Socket> Channel<S> {
         let (name, action) = verb.names();
         let span = tracing::debug_span!("mqi", verb = name, %object);
         self.is_putting = verb.is_put_under_syncpoint();
+        let traced = self.tracer.as_ref().map(|tracer| tracer.enter(&mut verb, self.named(key)));
         let result = self.call_across_breaks(key, &mut verb).instrument(span.clone()).await;
         self.is_putting = false;
+        if let Some(traced) = traced {
+            traced.exit(&verb, self.named(key), &result);
+        }
         match &result {
             Ok(reply) => {
                 tracing::debug!(parent: &span, warning = %reply.warning, length = reply.length, "done");
@@ -95,6 +109,10 @@ impl<S: Socket> Channel<S> {
             Err(error) => tracing::debug!(parent: &span, %error, "not done"),
         }
         result.map_err(|error| error.during(action, object))
+    }
+
+    fn named(&self, key: Option<Key>) -> Option<(Name, Handle)> {
+        self.objects.get(&key?).map(|entry| (entry.name, entry.object.handle()))
     }
 
     /// Makes a call on the connection as it is.

@@ -119,4 +119,8 @@ impl Sink for Destination<'_> {
         self.is_touched = true;
         self.sink.space(offset, total)
     }
+
+    fn contents(&self) -> &[u8] {
+        self.sink.contents()
+    }
 }

@@ -31,6 +31,10 @@ impl Sink for Buffer {
         }
         &mut self.bytes[offset..]
     }
+
+    fn contents(&self) -> &[u8] {
+        &self.bytes
+    }
 }
 
 /// How a get takes its message, and from where.
