@@ -2,17 +2,19 @@
 
 use std::time::Duration;
 
-use mqlet_core::client::{Agreement, Peer, Reply, Sink, Source, UnitOfWork};
+use mqlet_core::client::{Agreement, DistributionList, Peer, Reply, Sink, Source, UnitOfWork};
 use mqlet_core::mqi::{
     CloseOptions, GetOptions, Gmo, Handle, Id, Md, ObjectType, Od, OpenOptions, Pmo, Selector, Sts,
 };
 
 use crate::channel::{Destination, Verb};
 use crate::driver::Arguments;
-use crate::session::Target;
+use crate::exactly_once::Sender;
+use crate::session::{Target, lock};
 use crate::settings::Endpoint;
 use crate::{
-    Attribute, Get, Message, Mqi, Object, Outgoing, Put, Queue, Result, Transaction, blocking,
+    Attribute, Get, Message, Mqi, Object, Outgoing, Put, Queue, QueueList, QueueSet, Result,
+    Transaction, blocking,
 };
 
 /// What cancelling a future does, for the docs of tokio's calls.
@@ -114,6 +116,42 @@ calls! {
         session.put1(queue, message.outgoing()).await
     }
 
+    /// Opens a distribution list. It fails unless every queue opens.
+    #[cancel(harmless)]
+    fn open_list([&mut self], queues: &[&str]) -> Result<QueueList> {
+        session.open_list(self.owner(), queues).await
+    }
+
+    /// Puts one message on each queue of a list, and gives each queue's result. For all or none,
+    /// make it in a transaction and back out if one failed.
+    #[cancel(put)]
+    fn put_list([&mut self], list: &QueueList, message: impl Outgoing) -> Result<Vec<Result<Id>>> {
+        session.put_list(list, message.outgoing()).await
+    }
+
+    /// Takes an [exactly-once](crate::exactly_once) sender's lock, and learns what has arrived.
+    /// `last` is the highest number that its store has given out. A failure closes the connection.
+    #[cancel("The connection closes, now or at the sender's next call. Resume again.")]
+    fn resume_sender([&mut self], sender: &mut Sender, last: u64) -> Result<()> {
+        session.resume_sender(sender, last).await
+    }
+
+    /// Adds message `number` to the sender's batch, as a persistent message that never expires.
+    /// Numbers must rise. After 2003, go on from [`Sender::last_put`].
+    #[cancel("The connection closes, now or at the sender's next call. Resume again.")]
+    fn put_numbered([&mut self], sender: &mut Sender, number: u64, message: impl Outgoing)
+        -> Result<Id>
+    {
+        session.put_numbered(sender, number, message.outgoing()).await
+    }
+
+    /// Commits the sender's batch, with any other work of the connection. A failure closes the
+    /// connection, and the next resume tells whether the batch arrived.
+    #[cancel("The connection closes, now or at the sender's next call. Resume again.")]
+    fn commit_batch([&mut self], sender: &mut Sender) -> Result<()> {
+        session.commit_batch(sender).await
+    }
+
     /// How the [asynchronous](Put::asynchronous) puts since the last such call went.
     #[cancel("The connection stays usable, but the counts so far are lost.")]
     fn put_status([&mut self]) -> Result<Sts> {
@@ -136,6 +174,13 @@ calls! {
     #[cancel(get)]
     fn get_with([&mut self], queue: &Queue, get: &Get) -> Result<Option<Message>> {
         session.get(queue, get).await
+    }
+
+    /// Takes a message from whichever queue of the set has one, and gives that queue's place in the
+    /// set with it. An error names its queue, if it belongs to one.
+    #[cancel(get)]
+    fn get_any([&mut self], set: &QueueSet, get: &Get) -> Result<Option<(usize, Message)>> {
+        session.get_any(set, get).await
     }
 
     /// Lets others see the message that a browse [locked](Get::lock).
@@ -218,7 +263,15 @@ calls! {
     /// MQOPEN. The queue manager fills in `od`.
     #[cancel(harmless)]
     fn open([&mut self], od: &mut Od, options: OpenOptions) -> Result<Object> {
-        session.open(self.client.owner(), od, options).await
+        session.open(self.client.owner(), od, options, None).await
+    }
+
+    /// MQOPEN of a distribution list. [`Object::warning`] tells if only some of its queues opened.
+    #[cancel(harmless)]
+    fn open_list([&mut self], od: &mut Od, options: OpenOptions, list: DistributionList<'_>)
+        -> Result<Object>
+    {
+        session.open(self.client.owner(), od, options, Some(list)).await
     }
 
     /// MQCLOSE. Once it has succeeded, calls on `object` fail with 2019.
@@ -239,7 +292,18 @@ calls! {
     fn put([&mut self], queue: &Queue, md: &mut Md, pmo: &mut Pmo, data: impl Source + Send)
         -> Result<Reply>
     {
-        session.channel.call(Some(queue.key), Verb::Put { md, pmo, data: &mut { data } }).await
+        let verb = Verb::Put { md, pmo, data: &mut { data }, list: None };
+        session.channel.call(Some(queue.key), verb).await
+    }
+
+    /// MQPUT to a distribution list, with a record and a result for each of its queues.
+    #[cancel(put)]
+    fn put_list(
+        [&mut self], object: &Object, md: &mut Md, pmo: &mut Pmo, data: impl Source + Send,
+        list: DistributionList<'_>
+    ) -> Result<Reply> {
+        let verb = Verb::Put { md, pmo, data: &mut { data }, list: Some(list) };
+        session.channel.call(Some(object.key), verb).await
     }
 
     /// MQPUT1.
@@ -247,7 +311,18 @@ calls! {
     fn put1([&mut self], od: &mut Od, md: &mut Md, pmo: &mut Pmo, data: impl Source + Send)
         -> Result<Reply>
     {
-        session.channel.call(None, Verb::Put1 { od, md, pmo, data: &mut { data } }).await
+        let verb = Verb::Put1 { od, md, pmo, data: &mut { data }, list: None };
+        session.channel.call(None, verb).await
+    }
+
+    /// MQPUT1 to a distribution list.
+    #[cancel(put)]
+    fn put1_list(
+        [&mut self], od: &mut Od, md: &mut Md, pmo: &mut Pmo, data: impl Source + Send,
+        list: DistributionList<'_>
+    ) -> Result<Reply> {
+        let verb = Verb::Put1 { od, md, pmo, data: &mut { data }, list: Some(list) };
+        session.channel.call(None, verb).await
     }
 
     /// MQGET. `data` is a mutable slice, or a stream. A message that does not fit stays on the
@@ -256,9 +331,21 @@ calls! {
     fn get([&mut self], queue: &Queue, md: &mut Md, gmo: &mut Gmo, data: impl Sink + Send)
         -> Result<Reply>
     {
-        let mut data = data;
-        let (data, arguments) = (Destination::new(&mut data), Arguments::Borrowed);
-        session.channel.call(Some(queue.key), Verb::Get { md, gmo, data, arguments }).await
+        let sink = &mut { data };
+        let data = Destination::new(sink, Arguments::Borrowed);
+        session.channel.call(Some(queue.key), Verb::Get { md, gmo, data, among: None }).await
+    }
+
+    /// As [`get`](Self::get), from whichever queue has a message. [`QueueSet::source`] says which.
+    #[cancel(closes)]
+    fn get_any([&mut self], set: &QueueSet, md: &mut Md, gmo: &mut Gmo, data: impl Sink + Send)
+        -> Result<Reply>
+    {
+        let (sink, mut turn) = (&mut { data }, lock(&set.0.turn).clone());
+        let (data, among) = (Destination::new(sink, Arguments::Borrowed), Some((&*set.0, &mut turn)));
+        let result = session.channel.call(None, Verb::Get { md, gmo, data, among }).await;
+        *lock(&set.0.turn) = turn;
+        result
     }
 
     /// MQINQ. The reply's length is the number of characters returned.

@@ -23,11 +23,13 @@ mod calls;
 mod channel;
 mod driver;
 mod error;
+pub mod exactly_once;
 mod guards;
 mod message;
 mod options;
 mod queue;
 mod session;
+mod sets;
 
 #[cfg(feature = "capture")]
 pub mod capture;
@@ -45,7 +47,8 @@ pub use error::{Error, Result};
 pub use guards::{Mqi, Transaction};
 pub use message::{Message, Outgoing, Parts};
 pub use mqlet_core::client::{
-    Agreement, Cause, Outcome, Peer, Reply, Sink, Source, Timeout, UnitOfWork,
+    Agreement, Cause, DistributionList, Outcome, Peer, Reply, Sink, Source, StopWhen, Timeout,
+    UnitOfWork,
 };
 /// What is inside a message: headers, properties, text and PCF.
 pub use mqlet_core::message as content;
@@ -53,4 +56,5 @@ pub use mqlet_core::message::rfh2::{Property, Value};
 pub use mqlet_core::mqi::{self, Id, Reason};
 pub use options::{Get, Put};
 pub use queue::{Access, Object, Queue};
+pub use sets::{QueueList, QueueSet};
 pub use settings::Settings;

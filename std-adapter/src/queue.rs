@@ -12,6 +12,7 @@ use crate::{Error, Result};
 pub struct Queue {
     pub(crate) key: Key,
     pub(crate) name: Name,
+    pub(crate) warning: Reason,
     pub(crate) owner: Weak<dyn Owner>,
 }
 
@@ -34,6 +35,11 @@ impl Queue {
     /// Its name. For a queue made from a model, this is the name that it was given.
     pub fn name(&self) -> Name {
         self.name
+    }
+
+    /// The warning that came with opening it: 2136 for a distribution list that opened in part.
+    pub fn warning(&self) -> Option<Reason> {
+        Some(self.warning).filter(|&reason| reason != Reason::NONE)
     }
 }
 

@@ -7,14 +7,17 @@ mod verb;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use mqlet_core::client::{Object, Peer, Reply, UnitOfWork};
+use mqlet_core::client::{
+    Cause, DistributionList, GetAny, Object, Peer, Reply, Rotation, UnitOfWork,
+};
 use mqlet_core::mqi::{CloseOptions, Handle, Name, Od, OpenOptions, Reason};
 use tracing::Instrument;
 
-use self::objects::Entry;
+use self::objects::{Entry, Selected};
 pub(crate) use self::verb::{Destination, Verb};
 use crate::driver::{Arguments, Driver, Socket};
 use crate::queue::Key;
+use crate::sets::Members;
 use crate::trace::Tracer;
 use crate::{Error, Result, Settings};
 
@@ -58,12 +61,17 @@ impl<S: Socket> Channel<S> {
         })
     }
 
-    /// Opens an object, and gives its key and its name.
-    pub async fn open(&mut self, od: &mut Od, options: OpenOptions) -> Result<(Key, Name)> {
+    /// Opens an object, and gives its key, its name and any warning.
+    pub async fn open(
+        &mut self,
+        od: &mut Od,
+        options: OpenOptions,
+        list: Option<DistributionList<'_>>,
+    ) -> Result<(Key, Name, Reason)> {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         let key = NEXT.fetch_add(1, Ordering::Relaxed);
-        self.call(Some(key), Verb::Open { od, options }).await?;
-        Ok((key, od.object_name()))
+        let reply = self.call(Some(key), Verb::Open { od, options, list }).await?;
+        Ok((key, od.object_name(), reply.warning))
     }
 
     /// Closes an object whose handle was dropped. That is never worth reconnecting for.
@@ -97,9 +105,15 @@ impl<S: Socket> Channel<S> {
         self.is_putting = verb.is_put_under_syncpoint();
         let traced = self.tracer.as_ref().map(|tracer| tracer.enter(&mut verb, self.named(key)));
         let result = self.call_across_breaks(key, &mut verb).instrument(span.clone()).await;
-        self.is_putting = false;
         if let Some(traced) = traced {
             traced.exit(&verb, self.named(key), &result);
+        }
+        if std::mem::take(&mut self.is_putting)
+            && result.as_ref().is_err_and(|error| error.cause() != Cause::Misuse)
+            && !self.driver.connection.is_connected()
+        {
+            // Whoever overlooks this error must not commit the rest on a new connection.
+            self.doom();
         }
         match &result {
             Ok(reply) => {
@@ -108,6 +122,8 @@ impl<S: Socket> Channel<S> {
             Err(error) if error.is_in_doubt() => tracing::warn!(parent: &span, %error, "in doubt"),
             Err(error) => tracing::debug!(parent: &span, %error, "not done"),
         }
+        // A get from several queues knows only now which one it was about.
+        let object = if key.is_some() { object } else { verb.object_name() };
         result.map_err(|error| error.during(action, object))
     }
 
@@ -117,12 +133,16 @@ impl<S: Socket> Channel<S> {
 
     /// Makes a call on the connection as it is.
     async fn call_once(&mut self, key: Option<Key>, verb: &mut Verb<'_>) -> Result<Reply> {
-        if let (Some(key), Verb::Open { od, options }) = (key, &*verb) {
-            let (asked, options, mut object) = ((*od).clone(), *options, Object::new());
-            let reply = verb.run(&mut self.driver, &mut object).await?;
-            let entry = Entry::new(object, asked, options, verb.object_name(), self.generation);
+        if let (Some(key), Verb::Open { od, options, list }) = (key, &*verb) {
+            let list = list.as_ref().map_or(Vec::new(), |list| list.queues.to_vec());
+            let mut entry = Entry::new((*od).clone(), *options, list);
+            let reply = verb.run(&mut self.driver, &mut entry.object).await?;
+            (entry.name, entry.generation) = (verb.object_name(), self.generation);
             self.objects.insert(key, entry);
             return Ok(reply);
+        }
+        if let Verb::Get { among: Some((members, _)), .. } = verb {
+            return self.get_any(members, verb).await;
         }
         let Some(key) = key else {
             let result = verb.run(&mut self.driver, &mut Object::new()).await;
@@ -139,6 +159,29 @@ impl<S: Socket> Channel<S> {
             self.objects.remove(&key);
         }
         Ok(reply)
+    }
+
+    async fn get_any(&mut self, members: &Members, verb: &mut Verb<'_>) -> Result<Reply> {
+        for (key, _) in &members.queues {
+            self.objects.get_mut(key).map_or(Ok(()), |entry| entry.check(verb))?;
+        }
+        let Verb::Get { md, gmo, data, among: Some((_, turn)) } = verb else {
+            return Err(not_ours());
+        };
+        if std::mem::replace(&mut turn.generation, self.generation) != self.generation {
+            turn.rotation = Rotation::new(members.stop_when);
+        }
+        let queues =
+            Selected { table: &mut self.objects, queues: &members.queues, closed: Object::new() };
+        let arguments = data.arguments;
+        let call = &mut GetAny::new(queues, &mut turn.rotation, md, gmo, data);
+        let result = self.driver.run(call, arguments).await;
+        turn.source = turn.rotation.source();
+        let source = turn.source.and_then(|source| self.objects.get_mut(&members.queues[source].0));
+        if let (Ok(_), Some(entry)) = (&result, source) {
+            entry.follow(verb);
+        }
+        result
     }
 
     fn follow_syncpoint(&mut self, is_commit: bool, result: &Result<Reply>) {

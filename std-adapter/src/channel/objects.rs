@@ -1,9 +1,12 @@
 //! What the client remembers of each open object, so that it can open it again.
 
-use mqlet_core::client::Object;
-use mqlet_core::mqi::{GetOptions, MessageFlags, Name, Od, OpenOptions, PutOptions, Reason};
+use std::collections::BTreeMap;
+
+use mqlet_core::client::{Object, Queues};
+use mqlet_core::mqi::{GetOptions, MessageFlags, Name, Od, OpenOptions, Or, PutOptions, Reason};
 
 use super::Verb;
+use crate::queue::Key;
 use crate::{Error, Result};
 
 pub(super) struct Entry {
@@ -11,6 +14,8 @@ pub(super) struct Entry {
     /// As the caller gave it.
     pub od: Od,
     pub options: OpenOptions,
+    /// The queues of a distribution list.
+    pub list: Vec<Or>,
     /// As the queue manager gave it back.
     pub name: Name,
     /// Which of the client's connections the handle belongs to.
@@ -32,8 +37,10 @@ const FROM_CURSOR: GetOptions = GetOptions::BROWSE_NEXT
     .union(GetOptions::MSG_UNDER_CURSOR);
 
 impl Entry {
-    pub fn new(object: Object, od: Od, options: OpenOptions, name: Name, generation: u64) -> Self {
-        Self { object, od, options, name, generation, cursor: None, group: None }
+    /// An object that is about to be opened.
+    pub fn new(od: Od, options: OpenOptions, list: Vec<Or>) -> Self {
+        let (object, name) = (Object::new(), Name::BLANK);
+        Self { object, od, options, list, name, generation: 0, cursor: None, group: None }
     }
 
     /// Refuses a call that would go on from a place that an earlier connection took with it.
@@ -87,13 +94,34 @@ impl Entry {
     }
 }
 
+/// Some of a table's objects, for a get from several.
+pub(super) struct Selected<'a> {
+    pub table: &'a mut BTreeMap<Key, Entry>,
+    pub queues: &'a [(Key, Name)],
+    /// Stands for any that is no longer in the table.
+    pub closed: Object,
+}
+
+impl Queues for Selected<'_> {
+    fn count(&self) -> usize {
+        self.queues.len()
+    }
+
+    fn queue(&mut self, index: usize) -> Option<&mut Object> {
+        let entry = self.table.get_mut(&self.queues.get(index)?.0);
+        Some(entry.map_or(&mut self.closed, |entry| &mut entry.object))
+    }
+}
+
 /// For a call in logical order, its message's flags and whether it is under syncpoint.
 fn place_in_group(verb: &Verb<'_>) -> Option<(MessageFlags, bool)> {
     match verb {
         Verb::Put { md, pmo, .. } if pmo.options().contains(PutOptions::LOGICAL_ORDER) => {
             Some((md.msg_flags(), pmo.options().contains(PutOptions::SYNCPOINT)))
         }
-        Verb::Get { md, gmo, .. } if gmo.options().contains(GetOptions::LOGICAL_ORDER) => {
+        Verb::Get { md, gmo, among, .. }
+            if among.is_some() || gmo.options().contains(GetOptions::LOGICAL_ORDER) =>
+        {
             Some((md.msg_flags(), gmo.options().contains(GetOptions::SYNCPOINT)))
         }
         _ => None,

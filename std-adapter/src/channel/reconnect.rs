@@ -7,8 +7,8 @@
 
 use std::time::Instant;
 
-use mqlet_core::client::{Cause, Object, Reply, UnitOfWork};
-use mqlet_core::mqi::{Reason, UNLIMITED};
+use mqlet_core::client::{Cause, DistributionList, Object, Reply, UnitOfWork};
+use mqlet_core::mqi::{Reason, Rr, UNLIMITED};
 
 use super::{Channel, Verb};
 use crate::driver::Socket;
@@ -64,6 +64,15 @@ impl<S: Socket> Channel<S> {
                         if self.is_broken_by(&error) { Ok(Reply::default()) } else { Err(error) }
                     });
                 }
+                // The unit of work went with the connection, and a new one cannot commit it.
+                Verb::Commit if !self.driver.connection.is_connected() => {
+                    if self.unit_of_work() == UnitOfWork::None {
+                        return Ok(Reply::default());
+                    }
+                    self.doom();
+                }
+                // The sender reconnects when it resumes.
+                Verb::Sender { .. } => {}
                 _ => self.restore(key).await?,
             }
             if repeats > 0 && wait != UNLIMITED {
@@ -79,9 +88,6 @@ impl<S: Socket> Channel<S> {
             repeats += 1;
             let has_patience = repeats <= MOST_REPEATS || verb.is_waiting_get();
             if is_resuming || error.is_in_doubt() || !verb.may_repeat() || !has_patience {
-                if verb.is_put_under_syncpoint() {
-                    self.doom();
-                }
                 let detail = error.detail();
                 return Err(error.with_reason(Reason::CALL_INTERRUPTED).explained(detail));
             }
@@ -93,7 +99,7 @@ impl<S: Socket> Channel<S> {
     }
 
     /// Makes sure of the connection, and of the object with this key.
-    pub(super) async fn restore(&mut self, key: Option<Key>) -> Result<()> {
+    pub async fn restore(&mut self, key: Option<Key>) -> Result<()> {
         let Some(policy) = &self.settings.reconnect else { return Ok(()) };
         if !self.driver.connection.is_connected() {
             let policy = policy.clone();
@@ -147,13 +153,14 @@ impl<S: Socket> Channel<S> {
         let (mut by_name, mut from_model) = (entry.od.clone(), entry.od.clone());
         by_name.set_object_name(entry.name);
         from_model.set_dynamic_q_name(entry.name);
-        let (options, mut object) = (entry.options, Object::new());
-        let mut result =
-            Verb::Open { od: &mut by_name, options }.run(&mut self.driver, &mut object).await;
+        let (mut object, mut results) = (Object::new(), vec![Rr::new(); entry.list.len()]);
+        let list = (!results.is_empty()).then(|| DistributionList::new(&entry.list, &mut results));
+        let mut verb = Verb::Open { od: &mut by_name, options: entry.options, list };
+        let mut result = verb.run(&mut self.driver, &mut object).await;
         if entry.name != entry.od.object_name()
             && result.as_ref().is_err_and(|error| error.reason() == Reason::UNKNOWN_OBJECT_NAME)
         {
-            let mut verb = Verb::Open { od: &mut from_model, options };
+            verb = Verb::Open { od: &mut from_model, options: entry.options, list: None };
             result = verb.run(&mut self.driver, &mut object).await;
         }
         result.map_err(|error| error.during("reopen", entry.name))?;

@@ -1,26 +1,34 @@
 //! The MQI's calls as values, so that one function can make, log and trace them all.
 
-use mqlet_core::client::{self as core, Object, Reply, Sink, Source};
+use mqlet_core::client::{self as core, DistributionList, Object, Reply, Sink, Source};
 use mqlet_core::mqi::{
     CloseOptions, GetOptions, Gmo, Md, Name, Od, OpenOptions, Pmo, PutOptions, Selector, Sts,
 };
 
 use crate::Result;
 use crate::driver::{Arguments, Driver, Socket};
+use crate::sets::{Members, Turn};
+
+type Data<'a> = &'a mut (dyn Source + Send);
+type List<'a> = Option<DistributionList<'a>>;
+/// The queues of a get from several, and whose turn it is.
+type Among<'a> = Option<(&'a Members, &'a mut Turn)>;
 
 /// A call and its arguments, but for the object that it is made on.
 pub(crate) enum Verb<'a> {
-    Open { od: &'a mut Od, options: OpenOptions },
+    Open { od: &'a mut Od, options: OpenOptions, list: List<'a> },
     Close { options: CloseOptions },
-    Put { md: &'a mut Md, pmo: &'a mut Pmo, data: &'a mut (dyn Source + Send) },
-    Put1 { od: &'a mut Od, md: &'a mut Md, pmo: &'a mut Pmo, data: &'a mut (dyn Source + Send) },
-    Get { md: &'a mut Md, gmo: &'a mut Gmo, data: Destination<'a>, arguments: Arguments },
+    Put { md: &'a mut Md, pmo: &'a mut Pmo, data: Data<'a>, list: List<'a> },
+    Put1 { od: &'a mut Od, md: &'a mut Md, pmo: &'a mut Pmo, data: Data<'a>, list: List<'a> },
+    Get { md: &'a mut Md, gmo: &'a mut Gmo, data: Destination<'a>, among: Among<'a> },
     Inquire { selectors: &'a [Selector], integers: &'a mut [i32], characters: &'a mut [u8] },
     Set { selectors: &'a [Selector], integers: &'a [i32], characters: &'a [u8] },
     Stat { status: &'a mut Sts },
     Commit,
     Backout,
     Disconnect,
+    // A call of the exactly-once sender, which has its own objects.
+    Sender { call: &'a mut (dyn core::Call + Send), action: &'static str, queue: Name },
 }
 
 impl Verb<'_> {
@@ -38,6 +46,7 @@ impl Verb<'_> {
             Self::Commit => ("MQCMIT", "commit"),
             Self::Backout => ("MQBACK", "back out"),
             Self::Disconnect => ("MQDISC", "disconnect"),
+            Self::Sender { action, .. } => ("exactly once", action),
         }
     }
 
@@ -45,6 +54,10 @@ impl Verb<'_> {
     pub fn object_name(&self) -> Name {
         match self {
             Self::Open { od, .. } | Self::Put1 { od, .. } => od.object_name(),
+            Self::Get { among: Some((members, Turn { source: Some(source), .. })), .. } => {
+                members.queues[*source].1
+            }
+            Self::Sender { queue, .. } => *queue,
             _ => Name::BLANK,
         }
     }
@@ -75,12 +88,26 @@ impl Verb<'_> {
     ) -> Result<Reply> {
         let mut at = Arguments::Borrowed;
         let call: &mut (dyn core::Call + Send) = match self {
-            Self::Open { od, options } => &mut core::Open::new(od, *options, object),
+            Self::Open { od, options, list } => match (core::Open::new(od, *options, object), list)
+            {
+                (open, Some(list)) => &mut open.with_list(list),
+                (open, None) => &mut { open },
+            },
             Self::Close { options } => &mut core::Close::new(object, *options),
-            Self::Put { md, pmo, data } => &mut core::Put::new(object, md, pmo, data),
-            Self::Put1 { od, md, pmo, data } => &mut core::Put1::new(od, md, pmo, data),
-            Self::Get { md, gmo, data, arguments } => {
-                at = *arguments;
+            Self::Put { md, pmo, data, list } => {
+                match (core::Put::new(object, md, pmo, data), list) {
+                    (put, Some(list)) => &mut put.with_list(list),
+                    (put, None) => &mut { put },
+                }
+            }
+            Self::Put1 { od, md, pmo, data, list } => {
+                match (core::Put1::new(od, md, pmo, data), list) {
+                    (put, Some(list)) => &mut put.with_list(list),
+                    (put, None) => &mut { put },
+                }
+            }
+            Self::Get { md, gmo, data, .. } => {
+                at = data.arguments;
                 &mut core::Get::new(object, md, gmo, data)
             }
             Self::Inquire { selectors, integers, characters } => {
@@ -93,20 +120,22 @@ impl Verb<'_> {
             Self::Commit => &mut core::Commit,
             Self::Backout => &mut core::Backout,
             Self::Disconnect => &mut core::Disconnect,
+            Self::Sender { call, .. } => *call,
         };
         driver.run(call, at).await
     }
 }
 
-/// A get's sink, and whether any data has reached it.
+/// A get's sink, whether any data has reached it, and whether it outlives the get's future.
 pub(crate) struct Destination<'a> {
     sink: &'a mut (dyn Sink + Send),
     is_touched: bool,
+    pub(super) arguments: Arguments,
 }
 
 impl<'a> Destination<'a> {
-    pub fn new(sink: &'a mut (dyn Sink + Send)) -> Self {
-        Self { sink, is_touched: false }
+    pub fn new(sink: &'a mut (dyn Sink + Send), arguments: Arguments) -> Self {
+        Self { sink, is_touched: false, arguments }
     }
 }
 

@@ -95,8 +95,8 @@ pub(crate) enum Arguments {
     Gone,
 }
 
-/// Holds the structures of any call, a list of 256 selectors with their values included.
-const BUFFER_LEN: usize = 8 * 1024;
+/// Holds the structures of any call that fits in a segment of the usual size.
+const BUFFER_LEN: usize = 32 * 1024;
 
 /// After this long without a look at the socket, a call first checks that the peer is still there.
 /// A call that is never sent is never in doubt.

@@ -4,14 +4,17 @@
 //! brought to an orderly end, and a message that it still brings is held for the next get that
 //! would have received it.
 
+use std::sync::Arc;
+
 use mqlet_core::client::{Reply, Sink};
 use mqlet_core::mqi::{GetOptions, Gmo, Md, Name, Reason};
 
-use super::Session;
+use super::{Session, lock};
 use crate::channel::{Destination, Verb};
 use crate::driver::{Arguments, Socket};
 use crate::queue::Key;
-use crate::{Error, Get, Message, Queue, Result};
+use crate::sets::{Members, Turn};
+use crate::{Error, Get, Message, Queue, QueueSet, Result};
 
 /// Grows to the message's length once that is known. The core has checked it against the limit.
 struct Buffer {
@@ -37,155 +40,207 @@ impl Sink for Buffer {
     }
 }
 
-/// How a get takes its message, and from where.
+/// How a get takes its message.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Taking {
-    /// The cursor belongs to one handle.
-    Browse(Key),
-    UnderSyncpoint(Name),
-    Outright(Name),
+    Browse,
+    UnderSyncpoint,
+    Outright,
 }
 
 impl Taking {
-    fn of(queue: &Queue, options: GetOptions) -> Self {
+    fn of(options: GetOptions) -> Self {
         let browses = GetOptions::BROWSE_FIRST
             | GetOptions::BROWSE_NEXT
             | GetOptions::BROWSE_MSG_UNDER_CURSOR
             | GetOptions::UNLOCK;
         if options.intersects(browses) {
-            Self::Browse(queue.key)
+            Self::Browse
         } else if options.contains(GetOptions::SYNCPOINT) {
-            Self::UnderSyncpoint(queue.name)
+            Self::UnderSyncpoint
         } else {
-            Self::Outright(queue.name)
+            Self::Outright
+        }
+    }
+}
+
+/// Where a get takes its message from.
+enum Origin {
+    One([(Key, Name); 1]),
+    Any(Arc<Members>, Turn),
+}
+
+impl Origin {
+    fn queues(&self) -> &[(Key, Name)] {
+        match self {
+            Self::One(queue) => queue,
+            Self::Any(members, _) => &members.queues,
         }
     }
 }
 
 pub(super) struct Pending {
-    key: Key,
-    taking: Taking,
+    origin: Origin,
     md: Md,
     gmo: Gmo,
     buffer: Buffer,
 }
 
+/// How a get ended, and on which of its queues.
+type Got = (Option<usize>, Result<Option<Message>>);
+
 impl Pending {
-    fn verb(&mut self) -> Verb<'_> {
-        let data = Destination::new(&mut self.buffer);
-        Verb::Get { md: &mut self.md, gmo: &mut self.gmo, data, arguments: Arguments::Kept }
+    fn call(&mut self) -> (Option<Key>, Verb<'_>) {
+        let (key, among) = match &mut self.origin {
+            Origin::One([(key, _)]) => (Some(*key), None),
+            Origin::Any(members, turn) => (None, Some((&**members, turn))),
+        };
+        let data = Destination::new(&mut self.buffer, Arguments::Kept);
+        (key, Verb::Get { md: &mut self.md, gmo: &mut self.gmo, data, among })
     }
 
-    fn into_message(self, result: Result<Reply>) -> Result<Option<Message>> {
-        match result {
+    fn end(self, result: Result<Reply>) -> Got {
+        let source = match self.origin {
+            Origin::One(_) => Some(0),
+            Origin::Any(members, turn) => {
+                let source = turn.source;
+                *lock(&members.turn) = turn;
+                source
+            }
+        };
+        let result = match result {
             Ok(Reply { warning, length }) => {
                 Ok(Some(Message::received(self.md, self.buffer.bytes, warning, length)))
             }
             Err(error) if error.reason() == Reason::NO_MSG_AVAILABLE => Ok(None),
             Err(error) => Err(error),
-        }
+        };
+        (source, result)
     }
 }
 
 /// A message that a cancelled get brought, or the doubt that it left.
 pub(super) struct Held {
     taking: Taking,
+    key: Key,
+    queue: Name,
     result: Result<Message>,
+}
+
+impl Held {
+    /// Whether it is for a get on this handle. A browse cursor belongs to one handle alone.
+    fn is_for(&self, &(key, name): &(Key, Name)) -> bool {
+        self.key == key || (self.queue == name && self.taking != Taking::Browse)
+    }
+
+    fn suits(&self, get: &Get) -> bool {
+        let Ok(message) = &self.result else { return true };
+        let may_cut = get.gmo.options().contains(GetOptions::ACCEPT_TRUNCATED_MSG);
+        let is_cut = message.warning() == Some(Reason::TRUNCATED_MSG_ACCEPTED);
+        get.selects(message.descriptor()) && (may_cut || !is_cut)
+    }
 }
 
 impl<S: Socket> Session<S> {
     pub async fn get(&mut self, queue: &Queue, get: &Get) -> Result<Option<Message>> {
+        let on_queue = |error: Error| error.during("get from", queue.name);
+        self.channel.handle(queue.key).map_err(on_queue)?;
+        self.get_from(Origin::One([(queue.key, queue.name)]), get).await.1.map_err(on_queue)
+    }
+
+    pub async fn get_any(&mut self, set: &QueueSet, get: &Get) -> Result<Option<(usize, Message)>> {
+        let turn = lock(&set.0.turn).clone();
+        let (source, result) = self.get_from(Origin::Any(set.0.clone(), turn), get).await;
+        lock(&set.0.turn).source = source;
+        Ok(source.zip(result?))
+    }
+
+    async fn get_from(&mut self, origin: Origin, get: &Get) -> Got {
         let mut gmo = get.gmo.clone();
         let mut options = gmo.options();
-        let syncpoint = GetOptions::SYNCPOINT | GetOptions::SYNCPOINT_IF_PERSISTENT;
-        if options.intersects(syncpoint) {
-            return Err(super::put::syncpoint_option().during("get from", queue.name));
+        if options.intersects(GetOptions::SYNCPOINT | GetOptions::SYNCPOINT_IF_PERSISTENT) {
+            return (None, Err(super::put::syncpoint_option()));
         }
         if self.is_in_transaction
             && !options.contains(GetOptions::NO_SYNCPOINT)
-            && Taking::of(queue, options) != Taking::Browse(queue.key)
+            && Taking::of(options) != Taking::Browse
         {
             options |= GetOptions::SYNCPOINT;
         }
         gmo.set_options(options);
-        let taking = Taking::of(queue, options);
-        self.channel.handle(queue.key).map_err(|error| error.during("get from", queue.name))?;
-        if let Some(result) = self.take_held(taking, get) {
-            return result.map(Some);
+        if let Some(got) = self.take_held(origin.queues(), Taking::of(options), get) {
+            return got;
         }
         let buffer = Buffer { bytes: Vec::new(), limit: get.limit };
-        self.pending = Some(Pending { key: queue.key, taking, md: get.md.clone(), gmo, buffer });
+        self.pending = Some(Pending { origin, md: get.md.clone(), gmo, buffer });
         self.run_pending().await
     }
 
-    async fn run_pending(&mut self) -> Result<Option<Message>> {
-        let Some(pending) = &mut self.pending else { return Ok(None) };
-        let result = self.channel.call(Some(pending.key), pending.verb()).await;
-        self.pending.take().map_or(Ok(None), |pending| pending.into_message(result))
+    async fn run_pending(&mut self) -> Got {
+        let Some((key, verb)) = self.pending.as_mut().map(Pending::call) else {
+            return (None, Ok(None));
+        };
+        let result = self.channel.call(key, verb).await;
+        self.pending.take().map_or((None, Ok(None)), |pending| pending.end(result))
     }
 
     /// Ends a get whose future was dropped.
     pub(super) async fn settle_get(&mut self) {
-        let Some(Pending { taking, .. }) = self.pending else { return };
         if self.channel.driver.left_behind() != Some(Arguments::Kept) {
             self.pending = None;
-            return;
         }
+        let Some(pending) = &self.pending else { return };
+        let (taking, queues) =
+            (Taking::of(pending.gmo.options()), pending.origin.queues().to_vec());
+        let (source, result) = self.run_pending().await;
         // A failure that changed nothing will meet the next get as well, if it still holds.
-        let result = self.run_pending().await.transpose();
-        if let Some(result) = result.filter(|got| got.as_ref().err().is_none_or(Error::is_in_doubt))
-        {
-            self.held.push(Held { taking, result });
+        let result =
+            result.transpose().filter(|got| got.as_ref().err().is_none_or(Error::is_in_doubt));
+        if let (Some(result), Some(&(key, queue))) = (result, queues.get(source.unwrap_or(0))) {
+            self.held.push(Held { taking, key, queue, result });
             self.declare_withholding();
         }
     }
 
-    fn take_held(&mut self, taking: Taking, get: &Get) -> Option<Result<Message>> {
+    fn take_held(&mut self, queues: &[(Key, Name)], taking: Taking, get: &Get) -> Option<Got> {
         if self.held.is_empty() {
             return None;
         }
-        let options = get.gmo.options();
-        if let Taking::Browse(key) = taking
-            && !options.contains(GetOptions::BROWSE_NEXT)
-        {
-            self.forget_browsed(key);
+        if taking == Taking::Browse && !get.gmo.options().contains(GetOptions::BROWSE_NEXT) {
+            queues.iter().for_each(|&(key, _)| self.forget_browsed(key));
         }
         if !self.channel.is_work_alive() {
             _ = self.forget_uncommitted();
         }
-        let may_cut = options.contains(GetOptions::ACCEPT_TRUNCATED_MSG);
-        let suits = |message: &Message| {
-            let is_cut = message.warning() == Some(Reason::TRUNCATED_MSG_ACCEPTED);
-            get.selects(message.descriptor()) && (may_cut || !is_cut)
-        };
-        let index = self.held.iter().position(|held| {
-            held.taking == taking && held.result.as_ref().ok().is_none_or(suits)
+        let (index, source) = self.held.iter().enumerate().find_map(|(index, held)| {
+            let source = queues.iter().position(|queue| held.is_for(queue))?;
+            (held.taking == taking && held.suits(get)).then_some((index, source))
         })?;
         let held = self.held.remove(index);
         self.declare_withholding();
-        Some(held.result)
+        Some((Some(source), held.result.map(Some)))
     }
 
     fn declare_withholding(&mut self) {
-        let is_uncommitted = |held: &Held| matches!(held.taking, Taking::UnderSyncpoint(_));
+        let is_uncommitted = |held: &Held| held.taking == Taking::UnderSyncpoint;
         self.channel.driver.connection.set_withholding(self.held.iter().any(is_uncommitted));
     }
 
     /// Lets go of the messages that a backout returns to their queues. Says if there were any.
     pub(super) fn forget_uncommitted(&mut self) -> bool {
         let before = self.held.len();
-        self.held.retain(|held| !matches!(held.taking, Taking::UnderSyncpoint(_)));
+        self.held.retain(|held| held.taking != Taking::UnderSyncpoint);
         self.declare_withholding();
         self.held.len() != before
     }
 
     pub(super) fn forget_browsed(&mut self, key: Key) {
-        self.held.retain(|held| held.taking != Taking::Browse(key));
+        self.held.retain(|held| held.taking != Taking::Browse || held.key != key);
     }
 
     /// The messages that are held and are on no queue any more.
     pub(super) fn take_unclaimed(&mut self) -> Vec<Message> {
-        let unclaimed = self.held.extract_if(.., |held| matches!(held.taking, Taking::Outright(_)));
+        let unclaimed = self.held.extract_if(.., |held| held.taking == Taking::Outright);
         unclaimed.filter_map(|held| held.result.ok()).collect()
     }
 }

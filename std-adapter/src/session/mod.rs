@@ -2,6 +2,7 @@
 //! dropped handles and cancelled futures leave behind.
 
 mod get;
+mod list;
 mod objects;
 mod put;
 

@@ -2,6 +2,7 @@
 
 use std::sync::Weak;
 
+use mqlet_core::client::DistributionList;
 use mqlet_core::mqi::{CloseOptions, ObjectType, Od, OpenOptions, Reason, Selector};
 
 use super::Session;
@@ -17,9 +18,10 @@ impl<S: Socket> Session<S> {
         owner: Weak<dyn Owner>,
         od: &mut Od,
         options: OpenOptions,
+        list: Option<DistributionList<'_>>,
     ) -> Result<Object> {
-        let (key, name) = self.channel.open(od, options).await?;
-        Ok(Object { key, name, owner })
+        let (key, name, warning) = self.channel.open(od, options, list).await?;
+        Ok(Object { key, name, warning, owner })
     }
 
     pub async fn open_named(
@@ -30,8 +32,13 @@ impl<S: Socket> Session<S> {
         options: OpenOptions,
     ) -> Result<Object> {
         let mut od = Od::new();
-        self.open(owner, od.set_object_type(kind).set_object_name(queue::name(name)?), options)
-            .await
+        self.open(
+            owner,
+            od.set_object_type(kind).set_object_name(queue::name(name)?),
+            options,
+            None,
+        )
+        .await
     }
 
     pub async fn close(&mut self, object: &Object, options: CloseOptions) -> Result<()> {

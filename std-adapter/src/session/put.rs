@@ -28,10 +28,12 @@ impl<S: Socket> Session<S> {
         let mut pmo = self.put_options(&mut md, put)?;
         let mut od = Od::new();
         let (key, verb) = match (target, &mut md, &mut pmo, &mut parts) {
-            (Target::Open(queue), md, pmo, data) => (Some(queue.key), Verb::Put { md, pmo, data }),
+            (Target::Open(queue), md, pmo, data) => {
+                (Some(queue.key), Verb::Put { md, pmo, data, list: None })
+            }
             (Target::Named(queue, manager), md, pmo, data) => {
                 let od = od.set_object_name(queue).set_object_q_mgr_name(manager);
-                (None, Verb::Put1 { od, md, pmo, data })
+                (None, Verb::Put1 { od, md, pmo, data, list: None })
             }
         };
         match (self.channel.call(key, verb).await, target) {

@@ -166,7 +166,7 @@ impl Details {
             details.add("object_handle", handle.0);
         }
         match verb {
-            Verb::Open { od, options } => details.structure(*od).debug("options", options),
+            Verb::Open { od, options, .. } => details.structure(*od).debug("options", options),
             Verb::Close { options } => details.debug("options", options),
             Verb::Put { md, pmo, .. } => details.structure(*md).structure(*pmo),
             Verb::Put1 { od, md, pmo, .. } => details.structure(*od).structure(*md).structure(*pmo),
