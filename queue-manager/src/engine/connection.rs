@@ -55,7 +55,6 @@ pub(super) struct Connection {
     pub appl_name: Text<28>,
     pub appl_type: ApplType,
     pub handles: BTreeMap<Handle, Opened>,
-    pub last_handle: Handle,
     /// What counts against `MAXHANDS`: a distribution list has one for each queue.
     pub handle_count: usize,
     /// Takes the calls made under syncpoint.
@@ -179,7 +178,6 @@ impl Engine {
             appl_name,
             appl_type,
             handles: BTreeMap::new(),
-            last_handle: Handle::NONE,
             handle_count: 0,
             unit: Unit::default(),
             is_staged: false,
@@ -206,6 +204,12 @@ impl Engine {
         for (handle, opened) in connection.handles {
             self.release((id, handle), &opened);
         }
+    }
+
+    /// Whether two connections run as the same user.
+    pub fn are_one_user(&self, one: ConnectionId, other: ConnectionId) -> bool {
+        let user = |id| Some(self.connections.get(&id)?.as_ref()?.user);
+        user(one).is_some() && user(one) == user(other)
     }
 
     /// MQSTAT: how the asynchronous puts since the last such call ended. The result has version 1.

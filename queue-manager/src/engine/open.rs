@@ -1,7 +1,5 @@
 //! MQOPEN and MQCLOSE.
 
-use std::collections::btree_map::Entry;
-
 use mqlet_core::mqi::{
     CloseOptions, DefinitionType, Handle, Md, Name, ObjectType, Od, OpenOptions, Reason,
     Shareability,
@@ -280,14 +278,13 @@ impl Engine {
                 }
             }
         }
-        loop {
-            let handle = Handle(connection.last_handle.0 % i32::MAX + 1);
-            connection.last_handle = handle;
-            if let Entry::Vacant(place) = connection.handles.entry(handle) {
-                place.insert(opened);
-                return handle;
-            }
+        // As in IBM MQ, handles run 2, 4, 6, and the number of a closed one is used again.
+        let mut handle = Handle(2);
+        for &taken in connection.handles.keys() {
+            handle.0 += if taken == handle { 2 } else { 0 };
         }
+        connection.handles.insert(handle, opened);
+        handle
     }
 
     /// MQCLOSE. If it fails, the handle stays open.

@@ -21,9 +21,11 @@ use crate::objects::Authority;
 const ESCAPE_TO_MQSC: i32 = 1;
 
 /// Answers every command that is waiting, each with the authority of the user who put it. Call it
-/// after the MQI calls of a turn and after each [`Engine::flush`].
-pub fn serve(engine: &mut Engine) {
+/// after the MQI calls of a turn and after each [`Engine::flush`]. Says whether there was any.
+pub fn serve(engine: &mut Engine) -> bool {
+    let mut any = false;
     while let Some(message) = engine.next_command() {
+        any = true;
         let (mut header, request) = Request::read(&message.md, &message.data);
         let session = Session { engine, user: message.user };
         let outcome = request.and_then(|request| match header.command() {
@@ -34,6 +36,7 @@ pub fn serve(engine: &mut Engine) {
             engine.reply_to_command(&message, &md, data);
         }
     }
+    any
 }
 
 fn answer(

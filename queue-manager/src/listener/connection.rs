@@ -1,0 +1,106 @@
+//! One client's socket: the only place that reads or writes it.
+
+use std::io::{self, ErrorKind, IoSlice, Read, Write};
+use std::time::Duration;
+
+use mio::event::Event;
+use mio::net::TcpStream;
+use mio::{Interest, Registry};
+use socket2::{SockRef, TcpKeepalive};
+
+use crate::channel::{ChannelId, Channels, Now};
+
+/// Slices in one write: the heads and data of a megabyte of segments.
+const SLICES: usize = 64;
+
+/// TCP finds the dead peers of channels that have no heartbeats, after this much silence.
+const KEEP_ALIVE: Duration = Duration::from_secs(300);
+
+pub(super) struct Connection {
+    pub channel: ChannelId,
+    stream: TcpStream,
+    /// Readiness is reported once, so it is remembered until a read finds the socket empty.
+    may_have_input: bool,
+    has_hung_up: bool,
+    has_turn: bool,
+    is_full: bool,
+}
+
+pub(super) enum Input<'a> {
+    Bytes(&'a [u8]),
+    Nothing,
+    End,
+}
+
+impl Connection {
+    pub fn new(mut stream: TcpStream, channel: ChannelId, registry: &Registry) -> io::Result<Self> {
+        stream.set_nodelay(true)?;
+        SockRef::from(&stream).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEP_ALIVE))?;
+        let interest = Interest::READABLE | Interest::WRITABLE;
+        registry.register(&mut stream, super::token(channel), interest)?;
+        Ok(Self {
+            channel,
+            stream,
+            may_have_input: false,
+            has_hung_up: false,
+            has_turn: false,
+            is_full: false,
+        })
+    }
+
+    /// Takes in an event, and says whether a write that found no room can be tried again.
+    pub fn note(&mut self, event: &Event) -> bool {
+        self.has_hung_up |= event.is_read_closed() || event.is_error();
+        self.may_have_input |= event.is_readable() || self.has_hung_up;
+        let has_room = self.is_full && (event.is_writable() || event.is_error());
+        self.is_full &= !has_room;
+        has_room
+    }
+
+    /// Whether it should be put in line for a read: true once, until that read.
+    pub fn take_turn(&mut self) -> bool {
+        let takes = self.may_have_input && !self.has_turn;
+        self.has_turn |= takes;
+        takes
+    }
+
+    /// Uses its turn, or passes if the channel is not `ready`.
+    pub fn read<'a>(&mut self, buffer: &'a mut [u8], ready: bool) -> Input<'a> {
+        self.has_turn = false;
+        if !ready {
+            return Input::Nothing;
+        }
+        match self.stream.read(buffer) {
+            Ok(count @ 1..) => {
+                // With epoll and kqueue a short read proves the socket empty, which saves a call.
+                self.may_have_input = !cfg!(unix) || count == buffer.len() || self.has_hung_up;
+                Input::Bytes(&buffer[..count])
+            }
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                self.may_have_input = false;
+                Input::Nothing
+            }
+            Err(error) if error.kind() == ErrorKind::Interrupted => Input::Bytes(&[]),
+            Ok(0) | Err(_) => Input::End,
+        }
+    }
+
+    /// Writes until the channel has no more, or the socket no room.
+    pub fn write(&mut self, now: Now, channels: &mut Channels) -> io::Result<()> {
+        while !self.is_full {
+            let mut slices = [IoSlice::new(&[]); SLICES];
+            let filled = channels.output(self.channel, &mut slices);
+            if filled == 0 {
+                break;
+            }
+            match self.stream.write_vectored(&slices[..filled]) {
+                Ok(0) => return Err(ErrorKind::WriteZero.into()),
+                Ok(count) => channels.handle_sent(now, self.channel, count),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => self.is_full = true,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+}
