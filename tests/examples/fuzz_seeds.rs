@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
+use mqlet_tests::settings_checks::SEEDS;
 use mqlet_tests::wire_checks::{recipe, traffic};
 
 fn main() {
@@ -14,5 +15,6 @@ fn main() {
         }
     };
     write("client", (0..50).map(recipe).collect());
+    write("settings", SEEDS.iter().map(|seed| seed.as_bytes().to_vec()).collect());
     write("decoder", (0..50).flat_map(|seed| traffic(&recipe(seed))).collect());
 }

@@ -2,3 +2,9 @@
 
 #[doc = include_str!("../../docs/messages.md")]
 mod messages {}
+
+#[doc = include_str!("../../docs/settings.md")]
+mod settings {}
+
+#[doc = include_str!("../../docs/trace.md")]
+mod trace {}

@@ -4,4 +4,5 @@ pub mod differences;
 #[cfg(doctest)]
 mod docs;
 pub mod message_checks;
+pub mod settings_checks;
 pub mod wire_checks;
