@@ -137,7 +137,7 @@ impl Target {
         ensure!(
             config.credentials.is_none() || config.transport != Transport::Open,
             "the password would reach {endpoint} unencrypted: use a tunnel, or allow it as \
-             docs/configuration.md says"
+             docs/settings.md says"
         );
         let (user, password) = match &settings.password {
             Some(password) => (settings.user.clone(), password.reveal().to_owned()),
