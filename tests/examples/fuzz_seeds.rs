@@ -14,6 +14,16 @@ fn main() {
             fs::write(corpus.join(target).join(format!("seed-{index}")), input).unwrap();
         }
     };
+    let line =
+        |segment: &Vec<u8>| segment.iter().fold("C ".into(), |hex, b| format!("{hex}{b:02x}"));
+    write("capture", traffic(&recipe(0)).iter().map(line).map(String::into_bytes).collect());
+    write(
+        "dump",
+        vec![
+            b"* Length = 1\n".into(),
+            b"A VER 2\nA FMT MQSTR\nA COI 0A\nX 41\nS \"b\"\nN\n".into(),
+        ],
+    );
     write("client", (0..50).map(recipe).collect());
     write("settings", SEEDS.iter().map(|seed| seed.as_bytes().to_vec()).collect());
     write("decoder", (0..50).flat_map(|seed| traffic(&recipe(seed))).collect());

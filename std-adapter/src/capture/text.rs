@@ -8,7 +8,7 @@ pub(super) fn read(file: &[u8]) -> Result<Capture, CaptureError> {
         return Err(CaptureError::Format);
     }
     let mut connections = Vec::new();
-    for (index, line) in text.lines().enumerate() {
+    for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
         read_line(line.trim(), &mut connections)
             .map_err(|problem| CaptureError::Line { line: index + 1, problem })?;
     }

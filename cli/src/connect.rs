@@ -1,0 +1,128 @@
+//! Where a command connects.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use mqlet::mqi::{CloseOptions, Name, OpenOptions, Reason};
+use mqlet::settings::{Setting, SettingsBuilder, Source};
+use mqlet::{Client, Queue, Settings};
+
+use crate::lines::Lines;
+use crate::status::with_note;
+use crate::{input, local};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Where to connect (else MQSERVER, a channel table or mqclient.ini)")]
+pub struct Target {
+    /// Run a queue manager inside this command, with its messages in this folder
+    #[arg(long, value_name = "DIR", conflicts_with = "Remote")]
+    local: Option<PathBuf>,
+    /// With --local: run this MQSC script first
+    #[arg(long, value_name = "FILE", requires = "local")]
+    mqsc: Vec<PathBuf>,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+#[derive(clap::Args)]
+struct Remote {
+    /// 'host(port)' or host:port; several with commas between
+    #[arg(long, value_name = "ADDRESS")]
+    server: Option<String>,
+    /// The server-connection channel [default: DEV.APP.SVRCONN]
+    #[arg(long, value_name = "NAME")]
+    channel: Option<String>,
+    /// The queue manager [default: whichever answers]
+    #[arg(long, value_name = "NAME")]
+    qmgr: Option<String>,
+    /// A JSON client channel definition table
+    #[arg(long, value_name = "FILE", conflicts_with = "server")]
+    ccdt: Option<String>,
+    /// The user. The password comes from --password-file, MQLET_PASSWORD or a prompt
+    #[arg(long, value_name = "NAME")]
+    user: Option<String>,
+    /// A file whose first line is the password
+    #[arg(long, value_name = "FILE")]
+    password_file: Option<PathBuf>,
+    /// Send the password to another machine even though anyone on the way can read it
+    #[arg(long)]
+    allow_password_without_tls: bool,
+}
+
+impl Target {
+    pub fn is_local(&self) -> bool {
+        self.local.is_some()
+    }
+
+    /// Runs `work` with the settings that reach the queue manager.
+    pub fn with_settings<T>(&self, work: impl FnOnce(&Settings) -> Result<T>) -> Result<T> {
+        let Some(folder) = &self.local else { return work(&self.remote.settings()?) };
+        let (_server, settings) = local::start(folder, &self.mqsc)?;
+        work(&settings)
+    }
+
+    /// Runs `work` on a connection. It must commit what it wants to keep.
+    pub fn with_client<T>(&self, work: impl FnOnce(&mut Client) -> Result<T>) -> Result<T> {
+        self.with_settings(|settings| {
+            let mut client = Client::connect(settings)?;
+            let result = work(&mut client);
+            // Each transaction has ended, so this commits nothing, and its failure undoes nothing.
+            _ = client.disconnect();
+            result
+        })
+    }
+}
+
+impl Remote {
+    fn settings(&self) -> Result<Settings> {
+        let given = [
+            (Setting::Server, &self.server),
+            (Setting::Channel, &self.channel),
+            (Setting::QueueManager, &self.qmgr),
+            (Setting::Ccdt, &self.ccdt),
+            (Setting::User, &self.user),
+        ];
+        let mut builder = Settings::builder();
+        for (setting, value) in given {
+            builder = value.iter().fold(builder, |builder, value| builder.set(setting, value));
+        }
+        if self.allow_password_without_tls {
+            builder = builder.allow_password_without_tls(true);
+        }
+        if let Some(path) = &self.password_file {
+            let line = Lines::new(input::open(path)?, 1024).next();
+            let password =
+                line.and_then(|line| Ok(String::from_utf8(line.context("it is empty")?)?));
+            builder = builder.password(password.with_context(|| input::cannot_read(path))?);
+        }
+        let settings = resolve(&builder)?;
+        if self.user.is_none() || settings.password.is_some() || !io::stderr().is_terminal() {
+            return Ok(settings);
+        }
+        let password = rpassword::prompt_password(format!("Password for {}: ", settings.user))
+            .context("cannot ask for the password; set MQLET_PASSWORD")?;
+        if password.is_empty() { Ok(settings) } else { resolve(&builder.password(password)) }
+    }
+}
+
+fn resolve(builder: &SettingsBuilder) -> Result<Settings> {
+    builder.resolve().map_err(|error| match (error.reason, &error.origin) {
+        (Reason::Q_MGR_NAME_ERROR, Source::Default) => with_note(
+            error.into(),
+            "give one with --server 'host(port)', or try mqlet without one with --local DIR",
+        ),
+        _ => error.into(),
+    })
+}
+
+/// Opens a queue, but no model: the queue made from that would vanish with what was put on it.
+pub fn open_existing(client: &mut Client, name: Name, access: OpenOptions) -> Result<Queue> {
+    let queue = client.open(&name.to_string(), access)?;
+    let is_model = queue.name() != name;
+    if is_model {
+        _ = client.mqi().close(&queue, CloseOptions::DELETE);
+    }
+    ensure!(!is_model, "{name} is a model queue, which holds no messages");
+    Ok(queue)
+}

@@ -1,0 +1,97 @@
+//! Putting messages in order, a unit of work at a time, and knowing how many are committed.
+
+use anyhow::Result;
+use mqlet::{Cause, Client, Message, Put, Queue};
+
+use crate::batch::Batch;
+use crate::interrupt;
+use crate::status::with_note;
+use crate::terminal::{Progress, messages_were};
+
+pub struct Sender<'a> {
+    pub progress: Progress,
+    client: &'a mut Client,
+    queue: Queue,
+    how: Put<'static>,
+    committed: u64,
+    in_doubt: usize,
+}
+
+impl<'a> Sender<'a> {
+    pub fn new(client: &'a mut Client, queue: Queue, how: Put<'static>) -> Result<Self> {
+        interrupt::catch()?;
+        Ok(Self { progress: Progress::new(None), client, queue, how, committed: 0, in_doubt: 0 })
+    }
+
+    pub fn send_all(&mut self, messages: impl Iterator<Item = Result<Message>>) -> Result<()> {
+        let mut batch = Batch::default();
+        for message in messages {
+            batch.push(message?);
+            if batch.is_full() {
+                self.send(&batch.take())?;
+            }
+        }
+        self.send(&batch.take())
+    }
+
+    /// Commits all of `messages`, or all before the one that the queue manager refuses.
+    pub fn send(&mut self, mut messages: &[Message]) -> Result<()> {
+        let mut size = messages.len();
+        while let Some(unit) = messages.chunks(size.max(1)).next() {
+            interrupt::check()?;
+            match self.commit(unit) {
+                Ok(true) => {
+                    messages = &messages[unit.len()..];
+                    self.committed += unit.len() as u64;
+                    self.progress.set(self.committed);
+                }
+                Err(error) if error.is_in_doubt() => {
+                    self.in_doubt = unit.len();
+                    return Err(error.into());
+                }
+                // It is backed out. Halving finds the message at fault, or a size that is allowed.
+                Ok(false) => size = unit.len() / 2,
+                Err(error) if unit.len() > 1 && is_refusal(&error) => size = unit.len() / 2,
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(())
+    }
+
+    /// `false` if one of several was refused.
+    fn commit(&mut self, unit: &[Message]) -> mqlet::Result<bool> {
+        // A lone message waits for its answer, which names the exact reason.
+        let is_streamed = unit.len() > 1;
+        let how = if is_streamed { self.how.asynchronous() } else { self.how };
+        let mut transaction = self.client.transaction()?;
+        for message in unit {
+            transaction.put_with(&self.queue, message, how)?;
+        }
+        // A commit succeeds even though a non-persistent message was refused.
+        if is_streamed && transaction.put_status()?.put_failure_count() > 0 {
+            return transaction.backout().map(|()| false);
+        }
+        transaction.commit().map(|()| true)
+    }
+
+    /// Says how many messages are committed, in the failure if there is one.
+    pub fn account_for(self, result: Result<()>) -> Result<u64> {
+        let committed = messages_were(self.committed);
+        result.map(|()| self.committed).map_err(|error| match self.in_doubt {
+            0 => with_note(error, format_args!("{committed} committed, and nothing after that")),
+            count => with_note(
+                error,
+                format_args!(
+                    "{committed} committed. The commit of the next {count} is in doubt: \
+                     look for them on the queue before you put them again"
+                ),
+            ),
+        })
+    }
+}
+
+/// Whether the queue manager said no to a call, and the connection lives on.
+pub fn is_refusal(error: &mqlet::Error) -> bool {
+    matches!(error.cause(), Cause::Refused | Cause::MessageTooLong { .. } | Cause::Incomplete)
+        && !error.is_in_doubt()
+}

@@ -1,0 +1,296 @@
+//! `mqlet save`, `mqlet load` and `mqlet move`: messages travel with their descriptors intact.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Once;
+
+use anyhow::{Context, Result, ensure};
+use mqlet::mqi::{Name, OpenOptions, Persistence, PutOptions, Reason, Selector};
+use mqlet::{Access, Client, Message, Put, Queue, Transaction};
+
+use crate::connect::{Target, open_existing};
+use crate::output::Output;
+use crate::send::Sender;
+use crate::status::{Status, tell, with_note};
+use crate::take::{Destination, Selection, Taker};
+use crate::terminal::{Progress, messages_were};
+use crate::{dump, input, interrupt, local, values};
+
+/// Copy a queue's messages to a file, in the format of IBM's dmpmqmsg
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  mqlet save ORDERS orders.dump
+  mqlet save DEV.DEAD.LETTER.QUEUE dead.dump --remove")]
+pub struct Save {
+    #[arg(value_parser = values::name)]
+    queue: Name,
+    /// A file that does not exist yet; - is standard output
+    file: PathBuf,
+    /// Take the messages off the queue, each once it is on the disk
+    #[arg(long)]
+    remove: bool,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    target: Target,
+}
+
+/// Put the messages of a file from `mqlet save` or dmpmqmsg on a queue
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  mqlet load ORDERS orders.dump
+  mqlet load ORDERS orders.dump --skip 4000    go on after a run that committed 4000")]
+pub struct Load {
+    #[arg(value_parser = values::name)]
+    queue: Name,
+    /// The file; - is standard input
+    file: PathBuf,
+    /// Leave out this many messages at the start
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    skip: u64,
+    #[command(flatten)]
+    context: MessageContext,
+    #[command(flatten)]
+    target: Target,
+}
+
+/// Move messages to another queue of the same queue manager
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  mqlet move ORDERS.BACKOUT ORDERS
+  mqlet move ORDERS HELD --correl-id 0a0b
+
+Each message is got and put in one unit of work, so it is always on exactly one queue.")]
+pub struct Move {
+    #[arg(value_parser = values::name)]
+    from: Name,
+    #[arg(value_parser = values::name)]
+    to: Name,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    context: MessageContext,
+    #[command(flatten)]
+    target: Target,
+}
+
+#[derive(clap::Args)]
+struct MessageContext {
+    /// Put the messages as your own and as of now, which takes no more authority than a put
+    #[arg(long)]
+    new_context: bool,
+}
+
+struct Saver {
+    output: Output,
+    is_own_file: bool,
+}
+
+struct Mover<'a> {
+    to: &'a Queue,
+    keeps_context: bool,
+}
+
+impl Save {
+    pub fn run(self) -> Result<()> {
+        let saved = self.target.with_client(|client| {
+            let depth = survey(client, self.queue).depth;
+            let access = if self.remove { Access::GET } else { Access::BROWSE };
+            let queue = open_existing(client, self.queue, access.into())?;
+            let is_own_file = self.file != *"-";
+            let mut output =
+                if is_own_file { Output::create(&self.file) } else { Output::standard() }?;
+            if self.remove {
+                output.require_open()?;
+            }
+            output.write(dump::heading(&client.peer().name, &self.queue).as_bytes())?;
+            let (mut saver, progress) =
+                (Saver { output, is_own_file }, progress(&self.selection, depth));
+            if self.remove {
+                saver.secure()?;
+                saver.keep();
+                return Taker::new(client, &[queue], &self.selection, progress).run(&mut saver);
+            }
+            let copied = self.copy(client, &queue, &mut saver, progress);
+            // A part of a queue must not pass for all of it.
+            if copied.is_err() && is_own_file {
+                _ = fs::remove_file(&self.file);
+            }
+            copied
+        })?;
+        tell(format_args!(
+            "{} {}",
+            messages_were(saved),
+            if self.remove { Saver::DONE } else { "saved" }
+        ));
+        Ok(())
+    }
+
+    fn copy(
+        &self,
+        client: &mut Client,
+        queue: &Queue,
+        saver: &mut Saver,
+        mut progress: Progress,
+    ) -> Result<u64> {
+        interrupt::catch()?;
+        let mut done = 0;
+        let copied = self.selection.browse(client, queue, |message| {
+            done += 1;
+            progress.set(done);
+            saver.write(message)
+        })?;
+        saver.secure()?;
+        Ok(copied)
+    }
+}
+
+impl Load {
+    pub fn run(self) -> Result<()> {
+        // A file is checked to its end first, so that a bad line leaves the queue as it was.
+        let total = match self.file != *"-" && self.file.is_file() {
+            true => {
+                Some(self.messages()?.try_fold(0, |count, message| message.map(|_| count + 1))?)
+            }
+            false => None,
+        };
+        let messages = self.messages()?;
+        let loaded = self.target.with_client(|client| {
+            let (mut access, mut how) = (OpenOptions::from(Access::PUT), Put::new());
+            if !self.context.new_context {
+                access |= OpenOptions::SET_ALL_CONTEXT;
+                how = how.options(PutOptions::SET_ALL_CONTEXT);
+            }
+            let queue = self.context.advise(open_existing(client, self.queue, access))?;
+            let mut sender = Sender::new(client, queue, how)?;
+            sender.progress = Progress::new(total);
+            let result = sender.send_all(messages);
+            sender.account_for(result)
+        })?;
+        tell(format_args!("{} loaded", messages_were(loaded)));
+        Ok(())
+    }
+
+    fn messages(&self) -> Result<impl Iterator<Item = Result<Message>>> {
+        let (mut reader, mut number) = (dump::Reader::new(input::open(&self.file)?), 0);
+        let all = std::iter::from_fn(move || reader.next().transpose());
+        let wanted = all.filter(move |message| {
+            number += 1;
+            number > self.skip || message.is_err()
+        });
+        Ok(wanted.map(|message| {
+            let (mut md, data) = message.with_context(|| input::cannot_read(&self.file))?;
+            if self.target.is_local() && md.persistence() != Persistence::PERSISTENT {
+                static TOLD: Once = Once::new();
+                TOLD.call_once(|| tell(local::ALL_PERSISTENT));
+                md.set_persistence(Persistence::PERSISTENT);
+            }
+            Ok(Message::from_parts(md, data))
+        }))
+    }
+}
+
+impl Move {
+    pub fn run(self) -> Result<()> {
+        let same = || format!("{} and {} are the same queue", self.from, self.to);
+        ensure!(self.from != self.to, Status::Usage.because(same()));
+        let moved = self.target.with_client(|client| {
+            let source = survey(client, self.from);
+            ensure!(source.base != survey(client, self.to).base, same());
+            let keeps_context = !self.context.new_context;
+            let with_context =
+                |access| if keeps_context { access | Access::PASS_CONTEXT } else { access };
+            let from = open_existing(client, self.from, with_context(Access::GET).into())?;
+            let to = self.context.advise(open_existing(
+                client,
+                self.to,
+                with_context(Access::PUT).into(),
+            ))?;
+            let progress = progress(&self.selection, source.depth);
+            Taker::new(client, &[from], &self.selection, progress)
+                .run(&mut Mover { to: &to, keeps_context })
+        })?;
+        tell(format_args!("{} {}", messages_were(moved), Mover::DONE));
+        Ok(())
+    }
+}
+
+impl MessageContext {
+    fn advise(&self, opened: Result<Queue>) -> Result<Queue> {
+        const ADVICE: &str = "keeping each message's sender and time takes SETALL or PASSALL \
+                              authority; --new-context does without";
+        opened.map_err(|error| match error.downcast_ref().map(mqlet::Error::reason) {
+            Some(Reason::NOT_AUTHORIZED) if !self.new_context => with_note(error, ADVICE),
+            _ => error,
+        })
+    }
+}
+
+/// What can be learnt of a queue, as far as the user may inquire.
+struct Survey {
+    /// The queue that an alias stands for; else the queue itself.
+    base: String,
+    depth: Option<u64>,
+}
+
+fn survey(client: &mut Client, name: Name) -> Survey {
+    let selectors = [Selector::CA_BASE_Q_NAME, Selector::IA_CURRENT_Q_DEPTH];
+    let found = open_existing(client, name, Access::INQUIRE.into()).ok();
+    let found = found.and_then(|queue| client.inquire(&queue, &selectors).ok()).unwrap_or_default();
+    Survey {
+        base: found.first().and_then(|base| base.as_text()).map_or(name.to_string(), Into::into),
+        depth: found.get(1).and_then(|depth| depth.as_integer()?.try_into().ok()),
+    }
+}
+
+fn progress(selection: &Selection, depth: Option<u64>) -> Progress {
+    Progress::new(depth.filter(|_| !selection.has_id()).into_iter().chain(selection.count).min())
+}
+
+impl Saver {
+    fn write(&mut self, message: &Message) -> Result<()> {
+        self.output.write(&dump::render(message.descriptor(), &message.data()))
+    }
+}
+
+impl Destination for Saver {
+    const DONE: &'static str = "saved and removed";
+
+    fn deliver(&mut self, _: &mut Transaction<'_>, _: &Queue, message: &Message) -> Result<()> {
+        self.write(message)
+    }
+
+    fn secure(&mut self) -> Result<()> {
+        self.output.secure()
+    }
+
+    fn keep(&mut self) {
+        self.output.keep();
+    }
+
+    fn undo(&mut self) -> bool {
+        !self.output.has_unkept() || (self.is_own_file && self.output.cut_back().is_ok())
+    }
+}
+
+impl Destination for Mover<'_> {
+    const DONE: &'static str = "moved";
+
+    fn deliver(
+        &mut self,
+        unit: &mut Transaction<'_>,
+        from: &Queue,
+        message: &Message,
+    ) -> Result<()> {
+        let how = if self.keeps_context { Put::new().pass_context(from) } else { Put::new() };
+        unit.put_with(self.to, message, how)?;
+        Ok(())
+    }
+
+    fn undo(&mut self) -> bool {
+        true
+    }
+}
