@@ -3,6 +3,7 @@
 
 mod client;
 mod codec;
+mod server;
 
 use std::{env, fs};
 

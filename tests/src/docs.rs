@@ -8,3 +8,6 @@ mod settings {}
 
 #[doc = include_str!("../../docs/trace.md")]
 mod trace {}
+
+#[doc = include_str!("../../docs/embedding.md")]
+mod embedding {}
