@@ -51,9 +51,10 @@ pub fn run(client: &Client, target: &Target, tally: &Tally) -> Result<()> {
 
 /// The line that `Route.java` reads.
 fn describe(route: &Route) -> String {
-    let Route { name, purpose, proxy, channel, user, password, .. } = route;
+    let Route { name, purpose, proxy, channel, user, password, admin, .. } = route;
     let purpose = format!("{purpose:?}").to_uppercase();
-    format!("{name}\t{purpose}\t127.0.0.1\t{}\t{channel}\t{user}\t{password}\n", proxy.port)
+    let (port, admin) = (proxy.port, admin.join("\t"));
+    format!("{name}\t{purpose}\t{port}\t{channel}\t{user}\t{password}\t{admin}\n")
 }
 
 fn check_flows(route: &Route, traffic: &[Connection]) -> Result<()> {

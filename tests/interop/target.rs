@@ -43,6 +43,8 @@ pub struct Route {
     /// Both are empty where no password is checked.
     pub user: String,
     pub password: String,
+    /// The channel, user and password for PCF commands.
+    pub admin: [String; 3],
 }
 
 pub struct Target {
@@ -57,7 +59,7 @@ pub struct Target {
 }
 
 impl Target {
-    /// Two of `mqlet serve`: one that checks no passwords and so speaks level 17, and one that does.
+    /// Two of `mqlet serve`: one lets `app` in without a password, and so speaks level 17.
     pub fn local(folder: &Path) -> Result<Self> {
         fs::create_dir_all(folder)?;
         let mut target = Self {
@@ -72,8 +74,8 @@ impl Target {
         script.extend(target.queues.iter().map(|queue| format!("DEFINE QLOCAL({queue})\n")));
         fs::write(folder.join("objects.mqsc"), script)?;
 
-        let open = target.serve("open", &[])?;
         let passwords = [("MQ_APP_PASSWORD", APP_PASSWORD), ("MQ_ADMIN_PASSWORD", ADMIN_PASSWORD)];
+        let open = target.serve("open", &passwords[1..])?;
         let guarded = target.serve("guarded", &passwords)?;
         let mut add = |purpose, server: &str, stem, sharing, (user, password): (&str, &str)| {
             let name = if user.is_empty() { String::new() } else { format!(" as {user}") };
@@ -85,15 +87,16 @@ impl Target {
                 sharing: Some(sharing),
                 user: user.into(),
                 password: password.into(),
+                admin: [format!("ADMIN.{sharing}"), "admin".into(), ADMIN_PASSWORD.into()],
             });
             anyhow::Ok(())
         };
         for sharing in SHARING {
-            add(Purpose::General, &open, "SHARE", sharing, ("", ""))?;
+            add(Purpose::General, &open, "APP", sharing, ("", ""))?;
             add(Purpose::Heartbeats, &open, "HEARTBEAT", sharing, ("", ""))?;
             add(Purpose::Passwords, &guarded, "APP", sharing, ("app", APP_PASSWORD))?;
         }
-        add(Purpose::General, &guarded, "SHARE", 10, ("admin", ADMIN_PASSWORD))?;
+        add(Purpose::General, &guarded, "ADMIN", 10, ("admin", ADMIN_PASSWORD))?;
         Ok(target)
     }
 
@@ -103,7 +106,6 @@ impl Target {
             .args(["serve", "--in-memory", "--listen", "127.0.0.1:0", "--mqsc", "objects.mqsc"])
             .current_dir(&self.folder)
             .env_remove("MQ_APP_PASSWORD")
-            .env_remove("MQ_ADMIN_PASSWORD")
             .envs(passwords.iter().copied())
             .stdout(Stdio::piped())
             .stderr(log(&self.folder, name)?)
@@ -149,6 +151,7 @@ impl Target {
             proxy: Proxy::start(address)?,
             channel: endpoint.channel.to_string(),
             sharing: None,
+            admin: [endpoint.channel.to_string(), user.clone(), password.clone()],
             user,
             password,
         };

@@ -133,7 +133,7 @@ final class Bench implements AutoCloseable {
     PCFMessage[] command(int command, String name, int type, Map<Integer, Object> parameters)
         throws Exception {
         if (agent == null) {
-            agent = new PCFMessageAgent(route.connect());
+            agent = new PCFMessageAgent(route.admin().connect());
         }
         var request = new PCFMessage(command);
         request.addParameter(MQCA_Q_NAME, name);

@@ -23,7 +23,7 @@ final class CrossingScenarios {
         throws Exception {
         var route = bench.route;
         var line = new ArrayList<>(List.of(System.getenv("MQLET_TEST_COMMAND"), command,
-            "--server", route.host() + "(" + route.port() + ")", "--channel", route.channel()));
+            "--server", Route.HOST + "(" + route.port() + ")", "--channel", route.channel()));
         if (!route.user().isEmpty()) {
             line.addAll(List.of("--user", route.user()));
         }

@@ -86,8 +86,8 @@ public final class Puppet {
     }
 
     private Route route() {
-        return new Route("", Route.Purpose.GENERAL, "127.0.0.1", number("port", 0),
-            text("channel"), text("user"), text("password"));
+        return new Route("", Route.Purpose.GENERAL, number("port", 0),
+            text("channel"), text("user"), text("password"), null);
     }
 
     private void connect() throws MQException {

@@ -10,8 +10,11 @@ import javax.jms.JMSException;
 
 /** One way to a queue manager. Clients get these settings and keep their defaults for the rest. */
 record Route(
-    String name, Purpose purpose, String host, int port, String channel, String user,
-    String password) {
+    String name, Purpose purpose, int port, String channel, String user, String password,
+    Route admin) {
+    /** Every route leads through a recording proxy. */
+    static final String HOST = "127.0.0.1";
+
     /** Which scenarios a route is for. */
     enum Purpose {
         /** All that need nothing special. */
@@ -25,13 +28,15 @@ record Route(
     /** Reads the components, separated by tabs. An empty user sends no credentials. */
     static Route parse(String text) {
         var parts = text.split("\t", -1);
-        return new Route(parts[0], Purpose.valueOf(parts[1]), parts[2],
-            Integer.parseInt(parts[3]), parts[4], parts[5], parts[6]);
+        var purpose = Purpose.valueOf(parts[1]);
+        int port = Integer.parseInt(parts[2]);
+        var admin = new Route(parts[0], purpose, port, parts[6], parts[7], parts[8], null);
+        return new Route(parts[0], purpose, port, parts[3], parts[4], parts[5], admin);
     }
 
     Hashtable<String, Object> properties() {
         var properties = new Hashtable<String, Object>();
-        properties.put(CMQC.HOST_NAME_PROPERTY, host);
+        properties.put(CMQC.HOST_NAME_PROPERTY, HOST);
         properties.put(CMQC.PORT_PROPERTY, port);
         properties.put(CMQC.CHANNEL_PROPERTY, channel);
         if (!user.isEmpty()) {
@@ -48,7 +53,7 @@ record Route(
     MQConnectionFactory factory() throws JMSException {
         var factory = new MQConnectionFactory();
         factory.setTransportType(WMQConstants.WMQ_CM_CLIENT);
-        factory.setHostName(host);
+        factory.setHostName(HOST);
         factory.setPort(port);
         factory.setChannel(channel);
         if (!user.isEmpty()) {
