@@ -26,5 +26,6 @@ fn main() {
     );
     write("client", (0..50).map(recipe).collect());
     write("settings", SEEDS.iter().map(|seed| seed.as_bytes().to_vec()).collect());
+    write("server", (0..50).map(recipe).collect());
     write("decoder", (0..50).flat_map(|seed| traffic(&recipe(seed))).collect());
 }

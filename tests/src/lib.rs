@@ -4,5 +4,6 @@ pub mod differences;
 #[cfg(doctest)]
 mod docs;
 pub mod message_checks;
+pub mod server_checks;
 pub mod settings_checks;
 pub mod wire_checks;

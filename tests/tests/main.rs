@@ -1,5 +1,6 @@
 //! The one test binary. Each module is a suite.
 
+mod channel;
 mod constants;
 mod message;
 mod wire;

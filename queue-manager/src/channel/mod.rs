@@ -274,7 +274,7 @@ impl Channels {
         self.with(now, id, |Entry { socket, .. }, shared| {
             let was_backed_up = socket.link.is_backed_up(&shared.limits);
             socket.link.output.advance(count);
-            socket.marks.wrote = now.instant;
+            (socket.marks.wrote, socket.marks.unread_since) = (now.instant, now.instant);
             if was_backed_up && !socket.link.is_backed_up(&shared.limits) {
                 socket.resume(shared);
             }
@@ -316,15 +316,14 @@ impl Channels {
     fn with(&mut self, now: Now, id: ChannelId, work: impl FnOnce(&mut Entry, &mut Shared)) {
         self.shared.tell_time(now);
         let Some(entry) = self.entries.get_mut(&id) else { return };
-        let had_output = entry.socket.link.output.len() > 0;
+        if entry.socket.link.output.len() == 0 {
+            entry.socket.marks.unread_since = now.instant;
+        }
         let wanted_input = entry.socket.wants_input(&self.shared);
         work(entry, &mut self.shared);
 
         let socket = &mut entry.socket;
         let has_output = socket.link.output.len() > 0;
-        if has_output && !had_output {
-            socket.marks.wrote = now.instant;
-        }
         let is_unconnected = socket.stage != Stage::Closing && socket.client.connections == 0;
         if is_unconnected && socket.marks.unconnected_since.is_none() {
             socket.marks.unconnected_since = Some(now.instant);

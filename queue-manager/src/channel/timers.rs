@@ -16,8 +16,9 @@ const MOST_PATIENCE: Duration = Duration::from_secs(60);
 #[derive(Debug)]
 pub(super) struct Marks {
     pub heard: Instant,
-    /// When output last left, or began to wait.
     pub wrote: Instant,
+    /// When output last left, or none waited.
+    pub unread_since: Instant,
     pub segment_began: Instant,
     /// When the heartbeat was sent that nothing has followed yet.
     pub asked: Option<Instant>,
@@ -32,6 +33,7 @@ impl Marks {
         Self {
             heard: now,
             wrote: now,
+            unread_since: now,
             segment_began: now,
             asked: None,
             unconnected_since: Some(now),
@@ -61,7 +63,7 @@ impl Socket {
         let (marks, limits) = (&self.marks, &shared.limits);
         let after = |start: Option<Instant>, limit| start?.checked_add(limit);
         let has_output = self.link.output.len() > 0;
-        let stall = after(has_output.then_some(marks.wrote), limits.stall);
+        let stall = after(has_output.then_some(marks.unread_since), limits.stall);
         if self.stage == Stage::Closing {
             return Some((stall?, Timer::Stall));
         }
