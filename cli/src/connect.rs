@@ -3,13 +3,13 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use mqlet::mqi::{CloseOptions, Name, OpenOptions, Reason};
 use mqlet::settings::{Setting, SettingsBuilder, Source};
 use mqlet::{Client, Queue, Settings};
 
 use crate::lines::Lines;
-use crate::status::with_note;
+use crate::status::tell;
 use crate::{input, local};
 
 #[derive(clap::Args)]
@@ -55,11 +55,18 @@ impl Target {
         self.local.is_some()
     }
 
+    /// For commands that look for messages: a mistyped folder must not pass for an empty queue.
+    pub fn mention_new_folder(&self) {
+        if let Some(folder) = self.local.as_ref().filter(|folder| !folder.exists()) {
+            tell(format_args!("{} does not exist, so its queues start empty", folder.display()));
+        }
+    }
+
     /// Runs `work` with the settings that reach the queue manager.
     pub fn with_settings<T>(&self, work: impl FnOnce(&Settings) -> Result<T>) -> Result<T> {
         let Some(folder) = &self.local else { return work(&self.remote.settings()?) };
         let (_server, settings) = local::start(folder, &self.mqsc)?;
-        work(&settings)
+        work(&settings).map_err(local::advise)
     }
 
     /// Runs `work` on a connection. It must commit what it wants to keep.
@@ -108,9 +115,13 @@ impl Remote {
 
 fn resolve(builder: &SettingsBuilder) -> Result<Settings> {
     builder.resolve().map_err(|error| match (error.reason, &error.origin) {
-        (Reason::Q_MGR_NAME_ERROR, Source::Default) => with_note(
-            error.into(),
-            "give one with --server 'host(port)', or try mqlet without one with --local DIR",
+        (Reason::Q_MGR_NAME_ERROR, Source::Default) => anyhow!(
+            "{}: no server is named. Name one in any of these ways:\n  \
+             --server 'host(port)'\n  \
+             MQSERVER='CHANNEL/TCP/host(port)'\n  \
+             --ccdt or MQCCDTURL, for a JSON channel table\n  \
+             --local DIR, to run a queue manager inside this command",
+            error.reason
         ),
         _ => error.into(),
     })

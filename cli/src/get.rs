@@ -82,6 +82,7 @@ impl Get {
         if !self.all {
             self.selection.count.get_or_insert(1);
         }
+        self.target.mention_new_folder();
         let taken = self.target.with_client(|client| {
             // Several queues are waited on by browsing.
             let access =
@@ -102,6 +103,7 @@ impl Get {
 impl Browse {
     pub fn run(self) -> Result<()> {
         let mut printer = Printer::new(self.style)?;
+        self.target.mention_new_folder();
         let seen = self.target.with_client(|client| {
             let queue = open_existing(client, self.queue, Access::BROWSE.into())?;
             self.selection.browse(client, &queue, |message| printer.print(&queue, message))

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use anyhow::{Context, Result};
-use mqlet::Settings;
+use anyhow::{Context, Error, Result};
 use mqlet::settings::Environment;
+use mqlet::{Reason, Settings};
 use mqlet_qmgr::Server;
 use mqlet_qmgr::objects::ADMIN_USER;
 use mqlet_qmgr::store::{DiskStore, StoreError};
@@ -43,6 +43,18 @@ pub fn start(folder: &Path, scripts: &[PathBuf]) -> Result<(Server, Settings)> {
         .fold(Environment::empty(), |environment, (name, value)| environment.with(name, value));
     let settings = Settings::builder().server(server.address()).channel("DEV.ADMIN.SVRCONN");
     Ok((server, settings.user(ADMIN_USER).password(password).resolve_in(&environment)?))
+}
+
+/// Adds the cure for a refusal that an administrator would otherwise be asked about.
+pub fn advise(error: Error) -> Error {
+    let Some(refusal) = error.downcast_ref::<mqlet::Error>() else { return error };
+    let queue = refusal.object().unwrap_or_default();
+    let line = match refusal.reason() {
+        Reason::UNKNOWN_OBJECT_NAME => format!("DEFINE QLOCAL('{queue}')"),
+        Reason::Q_FULL => format!("ALTER QLOCAL('{queue}') MAXDEPTH(1000000)"),
+        _ => return error,
+    };
+    with_note(error, format_args!("--mqsc FILE runs commands such as: {line}"))
 }
 
 fn open_store(folder: &Path) -> Result<DiskStore> {

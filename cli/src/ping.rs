@@ -30,7 +30,7 @@ impl Ping {
             for endpoint in &settings.endpoints {
                 one.endpoints = vec![endpoint.clone()];
                 say(format!("\n{endpoint}\n"));
-                let result = ping(&one, endpoint);
+                let result = ping(&one, endpoint, settings.endpoints.len() == 1);
                 // More tries with the same password could lock the account.
                 let is_final = result.as_ref().is_err_and(|e| e.reason() == Reason::NOT_AUTHORIZED);
                 if !matches!(outcome, Some(Ok(()))) {
@@ -64,7 +64,8 @@ fn list_choices(settings: &Settings) -> String {
     lines
 }
 
-fn ping(settings: &Settings, endpoint: &Endpoint) -> mqlet::Result<()> {
+/// The only endpoint's error is the command's, and is not spelled out twice.
+fn ping(settings: &Settings, endpoint: &Endpoint, is_only: bool) -> mqlet::Result<()> {
     let start = Instant::now();
     let connected = Client::connect(settings);
     let failed = connected.as_ref().err().map(|error| error.attempts().first());
@@ -84,11 +85,13 @@ fn ping(settings: &Settings, endpoint: &Endpoint) -> mqlet::Result<()> {
         match failed {
             Some(None) => break,
             Some(Some(Attempt { step: at, error, .. })) if *at == step => {
-                let is_name = error.reason() == Reason::Q_MGR_NAME_ERROR;
-                say(format!(
-                    "  FAILED  {:<7}  {error}\n",
-                    if is_name { "queue manager" } else { label }
-                ));
+                let label = if error.reason() == Reason::Q_MGR_NAME_ERROR {
+                    "queue manager"
+                } else {
+                    label
+                };
+                let why = if is_only { error.reason().to_string() } else { error.to_string() };
+                say(format!("  FAILED  {label:<7}  {why}\n"));
                 break;
             }
             _ => say(format!("  ok      {label:<7}  {subject}\n")),

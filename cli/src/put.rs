@@ -13,7 +13,7 @@ use crate::batch::Batch;
 use crate::compose::{Fields, Template};
 use crate::connect::{Target, open_existing};
 use crate::lines::Lines;
-use crate::send::Sender;
+use crate::send::{Sender, Tally};
 use crate::status::tell;
 use crate::terminal::Progress;
 use crate::{input, interrupt, local, values};
@@ -58,15 +58,18 @@ impl Put {
             Some(_) => self.fields.for_file()?,
             None => self.fields.for_text()?,
         };
+        Tally::of(|tally| self.send(template, tally)).map(drop)
+    }
+
+    fn send(&self, template: Template, tally: &mut Tally) -> Result<()> {
         let given = self.given(&template)?;
         self.target.with_client(|client| {
             let queue = open_existing(client, self.queue, Access::PUT.into())?;
-            let mut sender = Sender::new(client, queue, mqlet::Put::new())?;
-            let result = match given.is_empty() {
+            let mut sender = Sender::new(client, queue, mqlet::Put::new(), tally)?;
+            match given.is_empty() {
                 true => send_lines(&mut sender, template),
                 false => sender.send_all(given.into_iter().map(Ok)),
-            };
-            sender.account_for(result).map(drop)
+            }
         })
     }
 

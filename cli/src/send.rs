@@ -8,19 +8,46 @@ use crate::interrupt;
 use crate::status::with_note;
 use crate::terminal::{Progress, messages_were};
 
+/// What has become of the messages of one run.
+#[derive(Default)]
+pub struct Tally {
+    committed: u64,
+    in_doubt: usize,
+}
+
 pub struct Sender<'a> {
     pub progress: Progress,
     client: &'a mut Client,
     queue: Queue,
     how: Put<'static>,
-    committed: u64,
-    in_doubt: usize,
+    tally: &'a mut Tally,
+}
+
+impl Tally {
+    /// Runs `work`, and says how many messages it committed, in its failure if there is one.
+    pub fn of(work: impl FnOnce(&mut Self) -> Result<()>) -> Result<u64> {
+        let mut tally = Self::default();
+        let Err(error) = work(&mut tally) else { return Ok(tally.committed) };
+        let rest = match tally.in_doubt {
+            0 => String::new(),
+            count => format!(
+                ". The commit of the next {count} is in doubt: \
+                 look for them on the queue before you put them again"
+            ),
+        };
+        Err(with_note(error, format_args!("{} committed{rest}", messages_were(tally.committed))))
+    }
 }
 
 impl<'a> Sender<'a> {
-    pub fn new(client: &'a mut Client, queue: Queue, how: Put<'static>) -> Result<Self> {
+    pub fn new(
+        client: &'a mut Client,
+        queue: Queue,
+        how: Put<'static>,
+        tally: &'a mut Tally,
+    ) -> Result<Self> {
         interrupt::catch()?;
-        Ok(Self { progress: Progress::new(None), client, queue, how, committed: 0, in_doubt: 0 })
+        Ok(Self { progress: Progress::new(None), client, queue, how, tally })
     }
 
     pub fn send_all(&mut self, messages: impl Iterator<Item = Result<Message>>) -> Result<()> {
@@ -42,11 +69,11 @@ impl<'a> Sender<'a> {
             match self.commit(unit) {
                 Ok(true) => {
                     messages = &messages[unit.len()..];
-                    self.committed += unit.len() as u64;
-                    self.progress.set(self.committed);
+                    self.tally.committed += unit.len() as u64;
+                    self.progress.set(self.tally.committed);
                 }
                 Err(error) if error.is_in_doubt() => {
-                    self.in_doubt = unit.len();
+                    self.tally.in_doubt = unit.len();
                     return Err(error.into());
                 }
                 // It is backed out. Halving finds the message at fault, or a size that is allowed.
@@ -72,21 +99,6 @@ impl<'a> Sender<'a> {
             return transaction.backout().map(|()| false);
         }
         transaction.commit().map(|()| true)
-    }
-
-    /// Says how many messages are committed, in the failure if there is one.
-    pub fn account_for(self, result: Result<()>) -> Result<u64> {
-        let committed = messages_were(self.committed);
-        result.map(|()| self.committed).map_err(|error| match self.in_doubt {
-            0 => with_note(error, format_args!("{committed} committed, and nothing after that")),
-            count => with_note(
-                error,
-                format_args!(
-                    "{committed} committed. The commit of the next {count} is in doubt: \
-                     look for them on the queue before you put them again"
-                ),
-            ),
-        })
     }
 }
 

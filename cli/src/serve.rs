@@ -88,9 +88,10 @@ pub fn run_scripts(mut builder: Builder, paths: &[PathBuf]) -> Result<Builder> {
         let say = move |remarks: &[mqsc::Remark]| {
             remarks.iter().map(|remark| format!("{name}, {remark}\n")).collect::<String>()
         };
-        builder = builder.setup(move |engine| match mqsc::run(engine, &script) {
-            Ok(report) => Ok(tell(say(&report.notes) + &say(&report.displayed))),
-            Err(error) => Err(say(&error.0) + "the script changed nothing"),
+        builder = builder.setup(move |engine| {
+            mqsc::run(engine, &script)
+                .map(|report| tell(say(&report.notes) + &say(&report.displayed)))
+                .map_err(|error| say(&error.0) + "the script changed nothing")
         });
     }
     Ok(builder)

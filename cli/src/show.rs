@@ -1,6 +1,7 @@
 //! The ways to print a message.
 
 use std::io::Write as _;
+use std::sync::Once;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use mqlet::capture::{Field, explain_structure};
@@ -10,6 +11,7 @@ use mqlet_core::message::{Header, Payload};
 use serde_json::{Map, Value};
 
 use crate::decode::field_to_json;
+use crate::status::tell;
 use crate::terminal::escape;
 
 /// How to print messages. Without any of these: the body, as text if it is text, and a newline.
@@ -60,10 +62,19 @@ impl Style {
 
 impl<'a> Parts<'a> {
     fn text(&self) -> Option<String> {
+        if self.body.link.format != Format::STRING {
+            return None;
+        }
         let mut text = String::new();
-        let is_text = self.body.link.format == Format::STRING
-            && self.body.decode(|piece| text.push_str(piece)).is_ok();
-        is_text.then_some(text)
+        if let Err(error) = self.body.decode(|piece| text.push_str(piece)) {
+            static TOLD: Once = Once::new();
+            let ccsid = self.body.link.ccsid.0;
+            TOLD.call_once(|| {
+                tell(format!("text in CCSID {ccsid} is passed on as bytes: {error}"))
+            });
+            return None;
+        }
+        Some(text)
     }
 
     /// What cannot be read as text is passed on unchanged.

@@ -137,7 +137,8 @@ impl<'a> Taker<'a> {
                     "The commit of the next {count} is in doubt: they may still be on the queue"
                 )
             } else if !destination.undo() {
-                "The rest are still on the queue, even those that were written out".to_owned()
+                "The rest are still on the queue: any of them in the output will come again"
+                    .to_owned()
             } else if (1..ceiling).contains(&count) && error.downcast_ref().is_some_and(is_refusal)
             {
                 // That many did fit, on a queue that is nearly full or in a unit of work.

@@ -10,7 +10,7 @@ use mqlet::{Access, Client, Message, Put, Queue, Transaction};
 
 use crate::connect::{Target, open_existing};
 use crate::output::Output;
-use crate::send::Sender;
+use crate::send::{Sender, Tally};
 use crate::status::{Status, tell, with_note};
 use crate::take::{Destination, Selection, Taker};
 use crate::terminal::{Progress, messages_were};
@@ -150,6 +150,12 @@ impl Save {
 
 impl Load {
     pub fn run(self) -> Result<()> {
+        let loaded = Tally::of(|tally| self.send(tally))?;
+        tell(format_args!("{} loaded", messages_were(loaded)));
+        Ok(())
+    }
+
+    fn send(&self, tally: &mut Tally) -> Result<()> {
         // A file is checked to its end first, so that a bad line leaves the queue as it was.
         let total = match self.file != *"-" && self.file.is_file() {
             true => {
@@ -158,20 +164,17 @@ impl Load {
             false => None,
         };
         let messages = self.messages()?;
-        let loaded = self.target.with_client(|client| {
+        self.target.with_client(|client| {
             let (mut access, mut how) = (OpenOptions::from(Access::PUT), Put::new());
             if !self.context.new_context {
                 access |= OpenOptions::SET_ALL_CONTEXT;
                 how = how.options(PutOptions::SET_ALL_CONTEXT);
             }
             let queue = self.context.advise(open_existing(client, self.queue, access))?;
-            let mut sender = Sender::new(client, queue, how)?;
+            let mut sender = Sender::new(client, queue, how, tally)?;
             sender.progress = Progress::new(total);
-            let result = sender.send_all(messages);
-            sender.account_for(result)
-        })?;
-        tell(format_args!("{} loaded", messages_were(loaded)));
-        Ok(())
+            sender.send_all(messages)
+        })
     }
 
     fn messages(&self) -> Result<impl Iterator<Item = Result<Message>>> {

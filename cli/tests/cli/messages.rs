@@ -14,6 +14,16 @@ fn the_first_two_commands_work_with_no_setup() {
 }
 
 #[test]
+fn whatever_is_put_in_a_folder_is_there_for_the_next_command() {
+    let shell = Shell::new();
+    shell.run("mqlet put --local demo DEV.QUEUE.1 a --non-persistent").expect(0, &["persistent"]);
+    shell
+        .feed("mqlet load --local demo DEV.QUEUE.1 -", "A PER 0\nX 62\n")
+        .expect(0, &["persistent"]);
+    assert_eq!(shell.output("mqlet get --local demo DEV.QUEUE.1 --all"), "a\nb\n");
+}
+
+#[test]
 fn a_file_comes_back_byte_for_byte() {
     let shell = Shell::new();
     for length in [0, 1, 300_000] {

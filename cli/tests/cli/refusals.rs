@@ -124,6 +124,16 @@ fn serve_refuses_what_is_unsafe_or_taken() {
 }
 
 #[test]
+fn a_folder_gets_new_queues_from_a_script() {
+    let shell = Shell::new();
+    shell.run("mqlet get --local demo DEV.QUEUE.1").expect(3, &["demo does not exist"]);
+    shell.run("mqlet put --local demo ORDERS x").expect(1, &["2085", "DEFINE QLOCAL('ORDERS')"]);
+    shell.write("orders.mqsc", "DEFINE QLOCAL('ORDERS')");
+    shell.output("mqlet put --local demo --mqsc orders.mqsc ORDERS x");
+    assert_eq!(shell.output("mqlet get --local demo ORDERS"), "x\n");
+}
+
+#[test]
 fn commands_on_one_folder_take_turns() {
     let shell = Shell::new();
     let puts = ["a", "b", "c"]
@@ -132,4 +142,24 @@ fn commands_on_one_folder_take_turns() {
         put.wait().expect(0, &[]);
     }
     assert_eq!(shell.output("true; mqlet get --local demo DEV.QUEUE.1 --all | sort"), "a\nb\nc\n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_queue_manager_inside_a_command_lets_nobody_else_in() {
+    let shell = Shell::new();
+    shell.output("mqlet put --local demo DEV.QUEUE.1 one");
+    let mut get = shell.spawn("mqlet get --local demo DEV.QUEUE.1 --all --wait forever");
+    assert_eq!(get.read_line(), "one");
+    // The one listener among that process's own sockets.
+    let process = format!("/proc/{}", get.child().id());
+    let sockets = shell.output(&format!("ls -l {process}/fd"));
+    let table = std::fs::read_to_string(format!("{process}/net/tcp")).unwrap();
+    let mut rows = table.lines().map(|row| row.split_whitespace().collect::<Vec<_>>());
+    let row = rows.find(|row| row[3] == "0A" && sockets.contains(&format!("socket:[{}]", row[9])));
+    let port = u16::from_str_radix(row.unwrap()[1].strip_prefix("0100007F:").unwrap(), 16).unwrap();
+    for channel in ["DEV.APP.SVRCONN", "DEV.ADMIN.SVRCONN"] {
+        let put = format!("mqlet put DEV.QUEUE.1 x --server 127.0.0.1:{port} --channel {channel}");
+        shell.run(&put).expect(1, &["2035"]);
+    }
 }
