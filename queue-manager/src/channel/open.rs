@@ -17,6 +17,9 @@ const PROTECTION_QUEUE: Name = Name::literal("SYSTEM.PROTECTION.ERROR.QUEUE");
 /// Where the part of an LPOO starts that a failed open leaves zero.
 const LPOO_DEFAULTS_END: usize = 32;
 
+/// Among an LPOO's internal options, as Wireshark names them.
+const SAVE_IDENTITY_AND_ORIGIN: u32 = 0x3;
+
 /// What an open tells of an object that is no queue, or that it could not open.
 const NO_DEFAULTS: [i32; 4] = [-1; 4];
 
@@ -29,7 +32,7 @@ impl Session {
     ) -> Result<(), Fault> {
         let (od, bytes, options) = match &mut verb {
             Verb::Open { od, records, options, .. } => (od, *records, *options),
-            Verb::SpiOpen { od, records, lpoo, .. } => (od, *records, lpoo.options()),
+            Verb::SpiOpen { od, records, lpoo, .. } => (od, *records, options_of(lpoo)),
             _ => return Err(fault!(PROTOCOL_ERROR, "{} opens nothing", header.kind())),
         };
         let mut after = Records::after(od, bytes, context.link.dialect);
@@ -77,7 +80,10 @@ impl Session {
             return outcome;
         }
         let asked = od.object_name();
-        let opened = engine.open(self.connection, od, options)?;
+        let opened = match records.selector(od) {
+            Some(selector) => engine.open_with_selector(self.connection, od, options, selector)?,
+            None => engine.open(self.connection, od, options)?,
+        };
         if od.object_name() != asked {
             od.set_object_q_mgr_name(engine.name());
         }
@@ -99,6 +105,18 @@ impl Session {
         let is_named = outcome.is_err() || self.deliveries.close(context, handle, received);
         let handle = if is_named { handle } else { Handle::UNUSABLE_HOBJ };
         Reply { handle, ..Reply::of(&outcome, Verb::Bare) }
+    }
+}
+
+/// JMS asks for context to be saved with internal options. It passes that context on when it moves
+/// a poison message to the backout queue.
+fn options_of(lpoo: &Lpoo) -> OpenOptions {
+    let saves = lpoo.internal_options() & SAVE_IDENTITY_AND_ORIGIN == SAVE_IDENTITY_AND_ORIGIN;
+    let reads =
+        OpenOptions::INPUT_AS_Q_DEF | OpenOptions::INPUT_SHARED | OpenOptions::INPUT_EXCLUSIVE;
+    match saves && lpoo.options().intersects(reads) {
+        true => lpoo.options() | OpenOptions::SAVE_ALL_CONTEXT,
+        false => lpoo.options(),
     }
 }
 

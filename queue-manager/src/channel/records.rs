@@ -45,6 +45,12 @@ impl Records {
         Ok(objects)
     }
 
+    /// The selection string, if `od` points at one among the records.
+    pub fn selector(&self, od: &Od) -> Option<&[u8]> {
+        let place = self.place(od.selection_string_offset(), od.selection_string_length(), 1)?;
+        (od.version() >= 4 && !place.is_empty()).then(|| &self.bytes[place])
+    }
+
     /// What differs from queue to queue in a put.
     pub fn messages(&self, pmo: &Pmo) -> Result<Vec<Pmr>, Reason> {
         let (count, fields) = (pmo.recs_present(), PmrFields(pmo.put_msg_rec_fields()));

@@ -213,16 +213,26 @@ impl Engine {
             )?;
             filter = filter.in_logical_order(begun)?;
         }
-        let after = if browses && begun.is_none() { cursor.after } else { Key::START };
-        let view =
-            View { queue: &self.queues[&queue], now: self.clock.now, own_locks: &cursor.locked };
-        view.select(&filter, after, options, begun).ok_or_else(|| {
-            if options.contains(GetOptions::WAIT) && gmo.wait_interval() != 0 {
-                let assembles = options.intersects(ASSEMBLING);
-                self.waiters.add(handle, Wish { queue, tag: filter.tag(), browses, assembles });
+        if let Some(correlation) = &opened.correlation {
+            filter = filter.correlated(correlation.id());
+        }
+        let mut after = if browses && begun.is_none() { cursor.after } else { Key::START };
+        let (now, own_locks) = (self.clock.now, cursor.locked.as_slice());
+        while let Some(keys) = (View { queue: &self.queues[&queue], now, own_locks })
+            .select(&filter, after, options, begun)
+        {
+            let Some(correlation) = &opened.correlation else { return Ok(keys) };
+            let (md, data) = self.load(queue, keys[0])?;
+            if correlation.matches(&md, &data) {
+                return Ok(keys);
             }
-            Reason::NO_MSG_AVAILABLE
-        })
+            after = keys[0];
+        }
+        if options.contains(GetOptions::WAIT) && gmo.wait_interval() != 0 {
+            let assembles = options.intersects(ASSEMBLING);
+            self.waiters.add(handle, Wish { queue, tag: filter.tag(), browses, assembles });
+        }
+        Err(Reason::NO_MSG_AVAILABLE)
     }
 
     /// An available message's descriptor, with the time that it has left, and its data.

@@ -18,6 +18,7 @@ mod catalog;
 mod clock;
 mod commands;
 mod connection;
+mod correlation;
 mod descriptor;
 mod durable;
 mod get;

@@ -7,6 +7,7 @@ use mqlet_core::mqi::{
 
 use super::catalog::{ObjectId, is_temporary};
 use super::connection::Connection;
+use super::correlation::Correlation;
 use super::groups::Positions;
 use super::route::Route;
 use super::select::Cursor;
@@ -80,6 +81,7 @@ pub(super) struct Opened {
     pub cursor: Cursor,
     /// The descriptor of the last message got, if its context is to be saved.
     pub context: Option<Box<Md>>,
+    pub correlation: Option<Correlation>,
 }
 
 impl Opened {
@@ -93,6 +95,7 @@ impl Opened {
             positions: Positions::default(),
             cursor: Cursor::default(),
             context: None,
+            correlation: None,
         }
     }
 

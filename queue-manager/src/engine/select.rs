@@ -87,6 +87,12 @@ impl Filter {
         Ok(Self { group_id, sequence: Some(sequence), offset: Some(offset), ..self })
     }
 
+    /// Narrows it to one correlation id. If it asks for another, nothing matches.
+    pub fn correlated(self, id: Id) -> Self {
+        let key = self.correl_id.is_some_and(|own| own != id).then_some(Key::START).or(self.key);
+        Self { key, correl_id: Some(id), ..self }
+    }
+
     fn piece(next: Next) -> Self {
         let (sequence, offset) = (Some(next.sequence), Some(next.offset));
         Self { group_id: Some(next.group), sequence, offset, ..Self::default() }

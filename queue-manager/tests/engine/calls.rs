@@ -322,3 +322,32 @@ fn the_queue_manager_answers_what_ibms_client_asks_on_connecting() {
     assert_eq!((&found.ints[1..3], found.chars.len()), (&[3, 819][..], 96));
     assert!(found.chars.starts_with(name("QM1").padded()));
 }
+
+#[test]
+fn a_selector_compares_all_of_a_correlation_id_that_is_text() {
+    let mut rig = Rig::new();
+    let writer = rig.open(Q1);
+    let mut select = |selector: &str| {
+        let mut od = Od::new();
+        od.set_object_name(name(Q1));
+        let opened = rig.0.open_with_selector(writer.0, &mut od, ALL, selector.as_bytes());
+        opened.map(|reply| (writer.0, reply.value))
+    };
+    for other in ["color = 'red'", "JMSCorrelationID='a' OR JMSCorrelationID='b'", "'", ""] {
+        assert_eq!(select(other), Err(Reason::SELECTION_NOT_AVAILABLE), "{other}");
+    }
+    let reader = select(" JMSCorrelationID = 'the customer''s order number 2' ").unwrap();
+    assert_eq!(rig.get(reader, GetOptions::WAIT), EMPTY);
+    // The descriptor has room for only the part that the two share.
+    for text in ["the customer's order number 1", "the customer's order number 2"] {
+        let (mut md, mut data) = (md(), Vec::new());
+        md.set_correl_id(Id::new(&text.as_bytes()[..24]).unwrap());
+        let properties = [rfh2::Property::new("jms.Cid", text).unwrap()];
+        rfh2::prepend(properties, &mut md, |bytes| data.extend_from_slice(bytes)).unwrap();
+        data.extend_from_slice(&text.as_bytes()[28..]);
+        rig.put_with(writer, &mut md, PutOptions::NONE, &data).unwrap();
+    }
+    assert_eq!(rig.woken(), [reader]);
+    assert_eq!(rig.drain(reader, GetOptions::NO_PROPERTIES), ["2"]);
+    assert_eq!(rig.drain(writer, GetOptions::NO_PROPERTIES), ["1"]);
+}
