@@ -6,6 +6,7 @@
 //! - [`layout`]: how a fixed structure is stated once, then read and written in any byte order and
 //!   character set.
 //! - [`mqi`]: the structures, options and reason codes that MQ applications know.
+//! - [`xa`]: the names, flags and codes of two-phase commit.
 //! - [`wire`]: the segments of a client channel, in both directions.
 //! - [`client`]: the state machine that makes calls.
 //! - [`message`]: what is inside a message: headers, properties, text and PCF.
@@ -24,3 +25,4 @@ pub mod message;
 pub mod mqi;
 pub mod registry;
 pub mod wire;
+pub mod xa;

@@ -45,6 +45,9 @@ macro_rules! cancelling {
     };
 }
 
+#[cfg(feature = "tokio")]
+pub(crate) use cancelling;
+
 /// Makes each entry a method of both clients. Its body runs on the locked session, and its
 /// attribute says what cancelling the future does.
 macro_rules! calls {
@@ -74,6 +77,8 @@ macro_rules! calls {
         )*}
     };
 }
+
+pub(crate) use calls;
 
 calls! {
     blocking::Client, crate::tokio::Client, |session| self;

@@ -59,6 +59,11 @@ impl Error {
         self.0.failure.completion()
     }
 
+    /// What a transaction manager must be told, if this is the failure of an [XA](crate::xa) call.
+    pub fn xa_code(&self) -> crate::xa::XaCode {
+        self.0.failure.xa_code()
+    }
+
     /// The queue or other object that the call was about.
     pub fn object(&self) -> Option<Name> {
         Some(self.0.object).filter(|name| !name.is_blank())

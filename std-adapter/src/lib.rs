@@ -36,6 +36,7 @@ pub mod capture;
 
 pub mod settings;
 pub mod trace;
+pub mod xa;
 
 #[cfg(feature = "tokio")]
 pub mod tokio;

@@ -4,3 +4,4 @@ mod channel;
 mod constants;
 mod message;
 mod wire;
+mod xa;

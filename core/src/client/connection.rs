@@ -24,7 +24,7 @@ pub const MIN_BUFFER_LEN: usize = 576;
 ///
 /// Dropping it sends nothing. Close the transport, and the queue manager backs out.
 pub struct Connection<B> {
-    machine: Machine,
+    pub(super) machine: Machine,
     buffer: B,
 }
 
@@ -148,7 +148,7 @@ impl<B> Connection<B> {
     /// | The call | Then | The connection |
     /// |---|---|---|
     /// | has offered no byte | it is over, not done | is usable |
-    /// | is half sent, or is a get or a connect | [`Collect`](super::Collect) gives its outcome | is broken |
+    /// | is half sent, or is a get, a connect or an XA call | [`Collect`](super::Collect) gives its outcome | is broken |
     /// | awaits any other reply | `Collect` gives its result | is usable after that |
     pub fn cancel(&mut self) {
         let machine = &mut self.machine;
@@ -170,6 +170,7 @@ impl<B> Connection<B> {
         let is_get =
             matches!(call.expects.request(), SegmentType::MQGET | SegmentType::ASYNC_MESSAGE);
         let needs_arguments = is_get
+            || (cfg!(feature = "xa") && call.expects.is_xa())
             || machine.link.state == State::Connecting
             || machine.receiver.is_mid_message()
             || matches!(call.phase, Phase::Ready | Phase::Sending);
@@ -200,6 +201,9 @@ impl<B> Connection<B> {
         }
         if !self.is_connected() {
             return Err(self.machine.link.refusal());
+        }
+        if self.machine.is_managed() {
+            return Err(Error::not_done(Reason::ENVIRONMENT_ERROR, Cause::Misuse));
         }
         if self.machine.work != UnitOfWork::None {
             return Err(Error::not_done(Reason::UOW_IN_PROGRESS, Cause::Misuse));

@@ -71,6 +71,9 @@ pub enum Cause {
     Incomplete,
     /// An exactly-once sender cannot know which messages have arrived.
     Conflict(Conflict),
+    /// An XA call ended with this code.
+    #[cfg(feature = "xa")]
+    Xa(crate::xa::XaCode),
     /// The call is not allowed now, or an argument is wrong.
     Misuse,
 }
@@ -168,6 +171,8 @@ impl fmt::Display for Cause {
             Self::Abandoned => "a call was given up half-way, which closed the connection",
             Self::Incomplete => "part of the unit of work was lost, so it cannot be committed",
             Self::Conflict(conflict) => return conflict.fmt(f),
+            #[cfg(feature = "xa")]
+            Self::Xa(code) => return write!(f, "XA code {code}"),
             Self::Misuse => "the call is not allowed now, or not with these arguments",
         })
     }

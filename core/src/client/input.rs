@@ -120,7 +120,7 @@ impl Machine {
             self.call.reading = kind;
             self.call.control = control;
             self.call.request_id = header.request;
-            if kind.is_reply() {
+            if kind.is_reply() && !(cfg!(feature = "xa") && kind.is_xa()) {
                 self.read_api_header(body);
             }
             if body.finish().is_ok() {

@@ -4,7 +4,7 @@ use super::call::{CallResult, Phase, Progress, Verdict};
 use super::link::{Link, State};
 use super::segment::{Offer, Part, Receiver, Sender};
 use super::time::{NEVER, Timer, Timers};
-use super::transaction::Effect;
+use super::transaction::{Coordination, Effect};
 use super::{Call, Cause, Instant, Timeout, UnitOfWork};
 use crate::layout::{BigEndian, Codec, CodecError, Dialect, Field, Writer};
 use crate::mqi::{Completion, GetOptions, Handle, Reason};
@@ -22,6 +22,8 @@ pub struct Machine {
     pub(super) has_moved: bool,
     /// The caller has asked the call to stop waiting.
     pub(super) is_interrupted: bool,
+    #[cfg(feature = "xa")]
+    pub(super) xa: super::xa::Association,
     pub(super) call: Progress,
     pub(super) receiver: Receiver,
     pub(super) timers: Timers,
@@ -61,6 +63,8 @@ impl Machine {
             is_new_call: false,
             is_interrupted: false,
             batch: 0,
+            #[cfg(feature = "xa")]
+            xa: super::xa::Association::NONE,
             call: Progress::new(),
             timers: Timers::new(),
             has_moved: false,
@@ -321,6 +325,8 @@ impl Machine {
             self.call.fail(error.reason, error.cause);
         } else if fails_if_quiescing && self.link.is_quiescing {
             self.call.fail(Reason::CONNECTION_QUIESCING, Cause::Refused);
+        } else if effect == Effect::Syncpoint && self.coordination() == Coordination::Idle {
+            self.call.fail(Reason::SYNCPOINT_NOT_AVAILABLE, Cause::Misuse);
         } else if effect == Effect::Syncpoint && self.work == UnitOfWork::Doomed {
             self.call.fail(Reason::BACKED_OUT, Cause::Incomplete);
         } else {

@@ -33,6 +33,8 @@ mod payload;
 mod segment;
 mod time;
 mod transaction;
+#[cfg(feature = "xa")]
+mod xa;
 
 pub use call::{Call, Reply};
 pub use calls::*;
@@ -44,3 +46,5 @@ pub use machine::Machine;
 pub use payload::{Sink, Source};
 pub use time::Instant;
 pub use transaction::UnitOfWork;
+#[cfg(feature = "xa")]
+pub use xa::Xa;

@@ -6,6 +6,7 @@
 //!                                             +--part of it is lost--> Doomed --back out--> None
 //! ```
 
+use super::Machine;
 use crate::mqi::Reason;
 
 /// The connection's unit of work.
@@ -18,6 +19,34 @@ pub enum UnitOfWork {
     Open,
     /// Part of it is lost. Calls under syncpoint fail with 2003, and a commit backs it out.
     Doomed,
+}
+
+/// Who ends the connection's units of work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(super) enum Coordination {
+    /// The application.
+    Local,
+    /// A transaction manager, which has no branch started.
+    Idle,
+    /// A transaction manager, in whose branch the connection works.
+    Active,
+}
+
+impl Machine {
+    /// A constant without the `xa` feature, so that the checks for it cost nothing.
+    #[inline(always)]
+    pub(super) fn coordination(&self) -> Coordination {
+        #[cfg(feature = "xa")]
+        return self.xa.coordination;
+        #[cfg(not(feature = "xa"))]
+        Coordination::Local
+    }
+
+    #[inline(always)]
+    pub(super) fn is_managed(&self) -> bool {
+        self.coordination() != Coordination::Local
+    }
 }
 
 /// What a call does to stored messages.

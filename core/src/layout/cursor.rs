@@ -189,6 +189,11 @@ impl<'b> Writer<'b> {
         self.dialect
     }
 
+    /// The length of the buffer.
+    pub fn capacity(&self) -> usize {
+        self.buffer.len()
+    }
+
     /// The number of bytes written, or the first error. After [`CodecError::Short`],
     /// [`position`](Codec::position) is the size that the buffer needs.
     pub fn finish(&self) -> Result<usize, CodecError> {

@@ -49,6 +49,8 @@ pub enum Body<'a> {
     Notification(Notification),
     /// An MQI call or its reply.
     Call { api: ApiHeader, verb: Verb<'a> },
+    /// An XA call or its reply.
+    Xa { head: XaHeader, verb: XaVerb<'a> },
     /// No structures: a heartbeat, a later segment of a call, or a type that we do not know.
     Other,
 }
@@ -172,6 +174,7 @@ impl<'a> Frame<'a> {
                 return Err(CodecError::Short);
             }
             let body_len = head_len - self.header.form.header_len() + self.data.len();
+            let reply_length = BigEndian((Header::MIN_LEN + body_len) as u32);
             let start = scratch.get_mut(self.header.form.header_len()..).unwrap_or_default();
             let mut start = Writer::new(start, self.header.dialect());
             self.body = match &mut self.body {
@@ -181,8 +184,11 @@ impl<'a> Frame<'a> {
                     Body::MessagePiece(piece.clone())
                 }
                 Body::Call { api, .. } if kind.is_reply() => {
-                    let length = BigEndian((Header::MIN_LEN + body_len) as u32);
-                    start.put_structure(api.set_call_length(length));
+                    start.put_structure(api.set_call_length(reply_length));
+                    Body::Other
+                }
+                Body::Xa { head, .. } if kind.is_reply() => {
+                    start.put_structure(head.set_call_length(reply_length));
                     Body::Other
                 }
                 _ => Body::Other,
@@ -202,7 +208,15 @@ impl<'a> Frame<'a> {
         self.header.walk_prefix(visitor);
         visitor.structure(&mut self.header.tail);
         self.body.walk(visitor, self.header.kind());
-        visitor.rest("data", &mut self.data);
+        let mut data = self.data;
+        if let Body::Xa { verb: XaVerb::Recover(_), .. } = self.body {
+            let mut xids = Reader::new(data, self.header.dialect());
+            while let (mut xid, Ok(rest)) = (PackedXid::read(&mut xids), xids.finish()) {
+                xid.walk(visitor);
+                data = rest;
+            }
+        }
+        visitor.rest("data", &mut data);
     }
 
     /// Writes the body behind room for the header, and says where it ends.
@@ -246,6 +260,9 @@ impl<'a> Body<'a> {
             kind @ SegmentType(0x81..=0x9f) => {
                 Self::Call { api: ApiHeader::new(), verb: Verb::blank(kind, body.clone()) }
             }
+            kind if kind.is_xa() => {
+                Self::Xa { head: XaHeader::new(), verb: XaVerb::blank(kind, body) }
+            }
             _ => Self::Other,
         }
     }
@@ -277,6 +294,10 @@ impl<'a> Body<'a> {
             Self::Call { api, verb } => {
                 codec.structure(api);
                 verb.walk(codec, kind);
+            }
+            Self::Xa { head, verb } => {
+                codec.structure(head);
+                verb.walk(codec);
             }
             Self::Other => {}
         }

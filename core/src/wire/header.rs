@@ -64,6 +64,11 @@ impl SegmentType {
         self.is_call() && self.0 & Self::REPLY != 0
     }
 
+    /// Whether it is an XA call or its reply.
+    pub const fn is_xa(self) -> bool {
+        matches!(self.request().0, 0xa1..=0xaa)
+    }
+
     /// The type of the reply to this call.
     pub const fn reply(self) -> Self {
         Self(self.0 | Self::REPLY)

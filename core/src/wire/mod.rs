@@ -11,6 +11,7 @@ pub mod format;
 mod frame;
 mod header;
 mod spi;
+mod xa;
 
 pub use call::*;
 pub use channel::*;
@@ -18,3 +19,4 @@ pub use delivery::*;
 pub use frame::{Body, Frame, Partial, Password, Verb};
 pub use header::*;
 pub use spi::*;
+pub use xa::*;

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use bytes::Bytes;
-use mqlet_core::mqi::{Completion, Handle, Id, Reason, StatType, Sts};
+use mqlet_core::mqi::{Handle, Id, Reason, StatType, Sts};
 use mqlet_core::wire::{Body, Frame, Header, SegmentType, SpiVerb, Verb, request_id};
 
 use super::admission::{Client, Login};
@@ -13,9 +13,6 @@ use super::get::WaitingGet;
 use super::link::{Ending, Failure, Link, Reply};
 use super::shared::{Shared, Wake};
 use crate::engine::{ConnectionId, Ticket};
-
-/// X/Open's `XAER_RMERR`, which stands where an MQI reply has its completion code.
-const XA_UNAVAILABLE: Ending = Ending { completion: Completion(-3), reason: Reason::NONE };
 
 /// All that a conversation works with beside its own state.
 pub(super) struct Context<'a> {
@@ -108,10 +105,8 @@ impl Conversation {
             Body::Notification(notification) if context.link.is_shared() => {
                 self.session(kind)?.deliveries.notification(context, header, &notification)
             }
-            _ if (SegmentType::XA_START..=SegmentType::XA_COMPLETE).contains(&kind) => {
-                self.session(kind)?;
-                tracing::warn!(channel = context.client.id.0, "XA is not supported");
-                context.reply(header, Reply::bare(XA_UNAVAILABLE));
+            Body::Xa { head, verb } => {
+                self.session(kind)?.xa(context, header, head, &verb);
                 Ok(())
             }
             _ => Err(fault!(BAD_SEGMENT_TYPE, "{kind} has no place on this channel now")),

@@ -36,6 +36,7 @@ mod shared;
 mod socket;
 mod spi;
 mod timers;
+mod xa;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::io::IoSlice;

@@ -9,6 +9,7 @@ use mqlet_core::mqi::{
 
 use super::open::Opened;
 use super::unit::Unit;
+use super::xa::Association;
 use super::{Config, Engine, Outcome, ensure};
 use crate::objects::attributes::MCAUSER;
 use crate::objects::{ADMIN_USER, APP_USER, Authority, Object, Password, UserName, user_named};
@@ -59,6 +60,8 @@ pub(super) struct Connection {
     pub handle_count: usize,
     /// Takes the calls made under syncpoint.
     pub unit: Unit,
+    /// Set between `xa_open` and `xa_close`.
+    pub xa: Option<Box<Association>>,
     /// Whether some of its work waits for the store.
     pub is_staged: bool,
     status: Sts,
@@ -72,6 +75,14 @@ pub(super) struct Destination {
 }
 
 impl Connection {
+    /// Makes sure that no backout moves a later handle of the same number.
+    pub fn forget_positions(&mut self, handle: Handle) {
+        let of_branch = self.xa.as_mut().and_then(|xa| xa.positions.as_mut()).map(|it| &mut it.1);
+        for positions in of_branch.into_iter().chain([&mut self.unit.positions]) {
+            positions.retain(|saved| saved.0 != handle);
+        }
+    }
+
     /// Counts an asynchronous put. The first failure is kept, or until then the first warning.
     pub fn count_put(&mut self, destination: Destination, result: Result<Reason, Reason>) {
         let status = &mut self.status;
@@ -180,6 +191,7 @@ impl Engine {
             handles: BTreeMap::new(),
             handle_count: 0,
             unit: Unit::default(),
+            xa: None,
             is_staged: false,
             status: Sts::new(),
         };
@@ -188,9 +200,10 @@ impl Engine {
     }
 
     /// MQDISC: commits, and closes every handle. The connection is gone even if the commit fails
-    /// with 2003, which MQDISC reports as a warning.
+    /// with 2003, which MQDISC reports as a warning. It never commits work in an XA branch.
     pub fn disconnect(&mut self, id: ConnectionId) -> Outcome {
-        let committed = self.commit(id);
+        let is_in_branch = self.connection(id).is_some_and(|it| it.is_in_branch());
+        let committed = if is_in_branch { Err(Reason::BACKED_OUT) } else { self.commit(id) };
         self.abort(id);
         committed
     }
@@ -201,6 +214,7 @@ impl Engine {
         // First, so that what is backed out wakes only the waits of others.
         connection.handles.keys().for_each(|&handle| self.cancel_wait(id, handle));
         self.roll_back(std::mem::take(&mut connection.unit), None);
+        self.leave_branches(id);
         for (handle, opened) in connection.handles {
             self.release((id, handle), &opened);
         }

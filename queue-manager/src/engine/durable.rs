@@ -8,7 +8,7 @@ use mqlet_core::mqi::Reason;
 use super::catalog::ObjectId;
 use super::connection::{Connection, Destination};
 use super::queue::{Body, Key, Message};
-use super::unit::{Action, Unit};
+use super::unit::{Action, Step, Unit};
 use super::{ConnectionId, Engine, Timestamp, records};
 use crate::store::{Change, Store, StoreError, Table};
 
@@ -262,10 +262,16 @@ impl Engine {
         }
     }
 
-    fn add_changes(&self, unit: &Unit, batch: &mut Vec<Change>) {
-        for step in &unit.steps {
-            let message = self.queues.get(&step.queue).and_then(|q| q.uncommitted.get(&step.key));
-            let Some(message) = message.filter(|message| message.is_durable()) else { continue };
+    /// The steps of a unit whose messages belong in the store.
+    pub(super) fn durable_steps(&self, unit: &Unit) -> impl Iterator<Item = (Step, &Message)> {
+        unit.steps.iter().filter_map(|step| {
+            let message = self.queues.get(&step.queue)?.uncommitted.get(&step.key)?;
+            message.is_durable().then_some((*step, message.as_ref()))
+        })
+    }
+
+    pub(super) fn add_changes(&self, unit: &Unit, batch: &mut Vec<Change>) {
+        for (step, message) in self.durable_steps(unit) {
             match step.action {
                 Action::Get => batch.extend(records::no_message(step.key)),
                 Action::Put => {
@@ -287,13 +293,18 @@ impl Engine {
             Some([records::body(step.key, message)?, records::uncommitted(step.key)])
         });
         self.journal.write(bodies.flatten()).map_err(|error| Purpose::Put.reason(&error))?;
-        for step in steps {
+        self.release_written(unit);
+        Ok(())
+    }
+
+    /// Lets go of the data of a unit's puts, all of which has been written.
+    pub(super) fn release_written(&mut self, unit: &mut Unit) {
+        for step in &unit.steps[unit.written_steps..] {
             let queue = self.queues.get_mut(&step.queue);
             if let Some(message) = queue.and_then(|queue| queue.uncommitted.get_mut(&step.key)) {
                 self.journal.now_stored(step.key, message);
             }
         }
         (unit.unwritten_bytes, unit.written_steps) = (0, unit.steps.len());
-        Ok(())
     }
 }

@@ -37,6 +37,7 @@ mod select;
 mod triggers;
 mod unit;
 mod waiters;
+mod xa;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -135,6 +136,7 @@ pub struct Engine {
     expiries: BTreeSet<(Timestamp, ObjectId, Key)>,
     /// A connection is `None` while one of its calls has it.
     connections: BTreeMap<ConnectionId, Option<Box<Connection>>>,
+    branches: xa::Branches,
     waiters: Waiters,
     journal: Journal,
     /// What counts against [`Config::memory_bytes`].
@@ -173,6 +175,7 @@ impl Engine {
             queues: BTreeMap::new(),
             expiries: BTreeSet::new(),
             connections: BTreeMap::new(),
+            branches: BTreeMap::new(),
             waiters: Waiters::default(),
             journal: Journal::new(store, config.cache_bytes),
             memory_used: 0,

@@ -307,6 +307,7 @@ impl Engine {
             engine.release((id, handle), opened);
             connection.handle_count -= opened.target.routes().count();
             connection.handles.remove(&handle);
+            connection.forget_positions(handle);
             Ok(Reply::warning((), warning))
         })
     }

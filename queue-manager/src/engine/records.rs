@@ -4,10 +4,13 @@
 use bytes::Bytes;
 use mqlet_core::layout::{Structure, Text};
 use mqlet_core::mqi::{Md, Name, ObjectType, Selector};
+use mqlet_core::xa::Xid;
 use serde::{Deserialize, Serialize};
 
 use super::catalog::ObjectId;
 use super::queue::{Body, Key, Message};
+use super::unit::{Action, Step, Unit};
+use super::xa::Branch;
 use super::{Engine, Timestamp, ensure};
 use crate::objects::attributes::{MAX_PRIORITY, QMID};
 use crate::objects::{Authority, AuthorityRecord, Kind, Object, Value, defaults};
@@ -44,6 +47,17 @@ struct MessageRecord {
     queue: u64,
     length: usize,
     expires: Option<u64>,
+}
+
+/// A prepared branch. The messages that it put or got are stored like any other, and are taken
+/// off their queues again at the start.
+#[derive(Serialize, Deserialize)]
+struct BranchRecord<'a> {
+    #[serde(borrow)]
+    xid: (i32, &'a [u8], &'a [u8]),
+    /// Whether it is a put, the queue and the message.
+    steps: Vec<(bool, u64, u64)>,
+    triggers: Vec<u64>,
 }
 
 fn change(table: Table, key: u64, record: &impl Serialize, tail: &[u8]) -> Change {
@@ -146,6 +160,24 @@ fn read_message(bytes: &[u8]) -> Option<(ObjectId, Box<Message>)> {
     Some((ObjectId(record.queue), Box::new(message)))
 }
 
+pub(super) fn branch(
+    number: u64,
+    xid: &Xid,
+    steps: impl Iterator<Item = Step>,
+    triggers: &[ObjectId],
+) -> Change {
+    let record = BranchRecord {
+        xid: (xid.format_id(), xid.global_id(), xid.branch_qualifier()),
+        steps: steps.map(|step| (step.action == Action::Put, step.queue.0, step.key.0)).collect(),
+        triggers: triggers.iter().map(|queue| queue.0).collect(),
+    };
+    change(Table::Branches, number, &record, &[])
+}
+
+pub(super) fn no_branch(number: u64) -> Change {
+    Change { table: Table::Branches, key: number, value: None }
+}
+
 fn damaged(table: Table, key: u64) -> StoreError {
     StoreError::Damaged(format!("record {key} of table {table:?} makes no sense"))
 }
@@ -175,7 +207,8 @@ impl Engine {
             self.install(id, object);
         }
         self.ids.set_name(self.name());
-        self.recover_messages()
+        self.recover_messages()?;
+        self.recover_branches()
     }
 
     fn create_defaults(&mut self) -> Result<Vec<(ObjectId, Object)>, StoreError> {
@@ -210,5 +243,34 @@ impl Engine {
         })?;
         leftovers.into_iter().for_each(|change| self.journal.write_later(change));
         Ok(())
+    }
+
+    fn recover_branches(&mut self) -> Result<(), StoreError> {
+        let mut records = Vec::new();
+        self.journal.store.scan(Table::Branches, &mut |number, bytes| {
+            records.push((number, bytes.to_vec()));
+            Ok(())
+        })?;
+        records.into_iter().try_for_each(|(number, bytes)| {
+            self.ids.skip_serials(number);
+            self.recover_branch(number, &bytes).ok_or(damaged(Table::Branches, number))
+        })
+    }
+
+    fn recover_branch(&mut self, number: u64, bytes: &[u8]) -> Option<()> {
+        let BranchRecord { xid, steps, triggers } = postcard::from_bytes(bytes).ok()?;
+        let triggers = triggers.into_iter().map(ObjectId).collect();
+        let mut unit = Unit { is_syncpoint: true, triggers, ..Unit::default() };
+        for (is_put, queue, key) in steps {
+            let (queue, key) = (ObjectId(queue), Key(key));
+            self.queues.get(&queue)?.get(key)?;
+            self.take(&mut unit, queue, key);
+            if is_put {
+                unit.steps.last_mut()?.action = Action::Put;
+                self.queues.get_mut(&queue)?.count(key);
+            }
+        }
+        let xid = Xid::new(xid.0, xid.1, xid.2).ok()?;
+        self.branches.insert(xid, Branch::prepared(unit, number)).is_none().then_some(())
     }
 }

@@ -45,6 +45,18 @@ pub(super) struct Unit {
 }
 
 impl Unit {
+    /// Adds the work of another connection in the same branch.
+    pub fn absorb(&mut self, mut other: Self) {
+        if self.steps.is_empty() {
+            std::mem::swap(self, &mut other);
+        }
+        self.steps.append(&mut other.steps);
+        self.triggers.append(&mut other.triggers);
+        self.is_durable |= other.is_durable;
+        self.is_doomed |= other.is_doomed;
+        self.unwritten_bytes += other.unwritten_bytes;
+    }
+
     pub fn remember(&mut self, handle: Handle, before: Positions) {
         if self.positions.iter().all(|saved| saved.0 != handle) {
             self.positions.push((handle, before));
@@ -54,8 +66,10 @@ impl Unit {
 
 impl Engine {
     /// MQCMIT. Fails with 2003 if the work was backed out instead, at once or by its ticket.
+    /// In an XA branch, it and MQBACK give 2012.
     pub fn commit(&mut self, id: ConnectionId) -> Outcome {
         self.pipelined_call(id, |engine, connection| {
+            ensure(!connection.is_in_branch(), Reason::ENVIRONMENT_ERROR)?;
             let unit = std::mem::take(&mut connection.unit);
             if unit.is_doomed {
                 engine.roll_back(unit, Some(connection));
@@ -69,6 +83,7 @@ impl Engine {
     /// MQBACK.
     pub fn back_out(&mut self, id: ConnectionId) -> Outcome {
         self.call(id, |engine, connection| {
+            ensure(!connection.is_in_branch(), Reason::ENVIRONMENT_ERROR)?;
             engine.roll_back(std::mem::take(&mut connection.unit), Some(connection));
             Ok(Reply::new(()))
         })

@@ -10,7 +10,7 @@ use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition};
 use super::{Change, Store, StoreError, Table, Visitor};
 
 /// The version of the tables and of the engine's records in them.
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 
 const FILE: &str = "store.redb";
 const NEW_FILE: &str = "store.redb.new";
@@ -21,7 +21,8 @@ const META: TableDefinition<&str, u64> = TableDefinition::new("meta");
 const FORMAT_KEY: &str = "format";
 const BATCHES_KEY: &str = "batches";
 
-const TABLES: [Table; 4] = [Table::Objects, Table::Authorities, Table::Messages, Table::Bodies];
+const TABLES: [Table; 5] =
+    [Table::Objects, Table::Authorities, Table::Messages, Table::Bodies, Table::Branches];
 
 fn definition(table: Table) -> TableDefinition<'static, u64, &'static [u8]> {
     TableDefinition::new(match table {
@@ -29,6 +30,7 @@ fn definition(table: Table) -> TableDefinition<'static, u64, &'static [u8]> {
         Table::Authorities => "authorities",
         Table::Messages => "messages",
         Table::Bodies => "bodies",
+        Table::Branches => "branches",
     })
 }
 

@@ -22,6 +22,8 @@ pub enum Table {
     Messages,
     /// The data of each message. Read when it is asked for.
     Bodies,
+    /// Prepared XA branches.
+    Branches,
 }
 
 /// Writes or removes one record.

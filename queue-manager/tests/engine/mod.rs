@@ -3,6 +3,7 @@
 mod calls;
 mod model;
 mod restart;
+mod xa;
 
 use bytes::Bytes;
 use mqlet_core::layout::Text;

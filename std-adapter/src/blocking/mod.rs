@@ -66,6 +66,11 @@ impl Client {
         Mqi { client: self }
     }
 
+    /// The calls of a transaction manager.
+    pub fn xa(&mut self) -> crate::xa::Xa<'_, Self> {
+        crate::xa::Xa { client: self }
+    }
+
     /// Lets another thread end this client's waiting gets.
     pub fn interrupter(&self) -> Interrupter {
         lock(&self.shared.session).channel.driver.interrupter.clone()

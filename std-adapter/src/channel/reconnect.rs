@@ -4,6 +4,7 @@
 //! - A unit of work that was open is doomed until the application backs out.
 //! - A call that the break cut is made again only if it certainly did nothing, and is neither a
 //!   put nor a commit. Any other fails with 2549.
+//! - Under a transaction manager there is none of this, since a branch cannot move.
 
 use std::time::Instant;
 
@@ -30,6 +31,7 @@ impl<S: Socket> Channel<S> {
             self.driver.refresh().await;
         }
         let result = match self.settings.reconnect {
+            Some(_) if self.driver.connection.is_managed() => self.call_once(key, verb).await,
             // Rare, and large as a future.
             Some(_) => Box::pin(self.call_and_repeat(key, verb, is_resuming)).await,
             None => self.call_once(key, verb).await,
@@ -101,7 +103,7 @@ impl<S: Socket> Channel<S> {
     /// Makes sure of the connection, and of the object with this key.
     pub async fn restore(&mut self, key: Option<Key>) -> Result<()> {
         let Some(policy) = &self.settings.reconnect else { return Ok(()) };
-        if !self.driver.connection.is_connected() {
+        if !self.driver.connection.is_connected() && !self.driver.connection.is_managed() {
             let policy = policy.clone();
             self.reconnect(&policy).await?;
             for other in self.objects.keys().copied().collect::<Vec<_>>() {

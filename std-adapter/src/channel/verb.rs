@@ -4,6 +4,7 @@ use mqlet_core::client::{self as core, DistributionList, Object, Reply, Sink, So
 use mqlet_core::mqi::{
     CloseOptions, GetOptions, Gmo, Md, Name, Od, OpenOptions, Pmo, PutOptions, Selector, Sts,
 };
+use mqlet_core::wire::SegmentType;
 
 use crate::Result;
 use crate::driver::{Arguments, Driver, Socket};
@@ -27,6 +28,7 @@ pub(crate) enum Verb<'a> {
     Commit,
     Backout,
     Disconnect,
+    Xa(core::Xa<'a>),
     // A call of the exactly-once sender, which has its own objects.
     Sender { call: &'a mut (dyn core::Call + Send), action: &'static str, queue: Name },
 }
@@ -46,6 +48,17 @@ impl Verb<'_> {
             Self::Commit => ("MQCMIT", "commit"),
             Self::Backout => ("MQBACK", "back out"),
             Self::Disconnect => ("MQDISC", "disconnect"),
+            Self::Xa(call) => match call.kind() {
+                SegmentType::XA_OPEN => ("xa_open", "open XA"),
+                SegmentType::XA_CLOSE => ("xa_close", "close XA"),
+                SegmentType::XA_START => ("xa_start", "start the branch"),
+                SegmentType::XA_END => ("xa_end", "end the branch"),
+                SegmentType::XA_PREPARE => ("xa_prepare", "prepare the branch"),
+                SegmentType::XA_COMMIT => ("xa_commit", "commit the branch"),
+                SegmentType::XA_ROLLBACK => ("xa_rollback", "roll back the branch"),
+                SegmentType::XA_FORGET => ("xa_forget", "forget the branch"),
+                _ => ("xa_recover", "list the prepared branches"),
+            },
             Self::Sender { action, .. } => ("exactly once", action),
         }
     }
@@ -120,6 +133,7 @@ impl Verb<'_> {
             Self::Commit => &mut core::Commit,
             Self::Backout => &mut core::Backout,
             Self::Disconnect => &mut core::Disconnect,
+            Self::Xa(call) => call,
             Self::Sender { call, .. } => *call,
         };
         driver.run(call, at).await

@@ -5,6 +5,7 @@ mod get;
 mod list;
 mod objects;
 mod put;
+mod xa;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -117,6 +118,12 @@ impl<S: Socket> Session<S> {
     }
 
     pub fn begin(&mut self) -> Result<()> {
+        if self.channel.driver.connection.is_managed() {
+            let detail = "a transaction manager has the connection";
+            return Err(
+                Error::misuse(Reason::ENVIRONMENT_ERROR, detail).during("begin", Name::BLANK)
+            );
+        }
         if self.is_in_transaction || self.channel.unit_of_work() != UnitOfWork::None {
             let detail = "a transaction or a unit of work is open already";
             return Err(Error::misuse(Reason::UOW_IN_PROGRESS, detail).during("begin", Name::BLANK));
@@ -156,7 +163,7 @@ impl<S: Socket> Session<S> {
 
     pub async fn disconnect(&mut self) -> Result<()> {
         // Only a guard that was leaked gets us here, and that is no request to commit.
-        if self.is_in_transaction {
+        if self.is_in_transaction && !self.channel.driver.connection.is_managed() {
             self.back_out().await?;
         }
         let result = self.channel.call(None, Verb::Disconnect).await;

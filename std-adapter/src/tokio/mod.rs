@@ -78,6 +78,11 @@ impl Client {
         Mqi { client: self }
     }
 
+    /// The calls of a transaction manager.
+    pub fn xa(&mut self) -> crate::xa::Xa<'_, Self> {
+        crate::xa::Xa { client: self }
+    }
+
     /// Waits for the last cancelled call to end, and gives its result once. `None` means that no
     /// call was cancelled after it had begun to write. A get's result goes to the next get instead.
     ///

@@ -3,7 +3,7 @@
 use crate::client::call::Phase;
 use crate::client::link::State;
 use crate::client::time::Timer;
-use crate::client::transaction::Effect;
+use crate::client::transaction::{Coordination, Effect};
 use crate::client::{Call, Cause, Config, Credentials, Machine, Transport};
 use crate::layout::{Codec, Reader, Secret, Text, Writer};
 use crate::mqi::{ApplType, ConnectOptions, Handle, Id, Name, Reason};
@@ -261,7 +261,7 @@ impl Call for Disconnect {
     fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
         if machine.call.step == HANG_UP {
             hang_up(machine, body);
-        } else if machine.must_back_out() {
+        } else if machine.must_back_out() || machine.coordination() == Coordination::Active {
             machine.call.fail(Reason::BACKED_OUT, Cause::Incomplete);
             machine.break_off(Cause::Incomplete);
         } else if machine.admit(0, machine.commit_effect()) {

@@ -13,7 +13,9 @@ pub struct Commit;
 
 impl Call for Commit {
     fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
-        if !machine.must_back_out() {
+        if machine.is_managed() {
+            machine.call.fail(Reason::ENVIRONMENT_ERROR, Cause::Misuse);
+        } else if !machine.must_back_out() {
             if machine.admit(0, machine.commit_effect()) {
                 machine.start_call(body, SegmentType::MQCMIT, Handle::NONE, 0);
             }
@@ -33,7 +35,9 @@ pub struct Backout;
 
 impl Call for Backout {
     fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
-        if machine.admit(0, Effect::Backout) {
+        if machine.is_managed() {
+            machine.call.fail(Reason::ENVIRONMENT_ERROR, Cause::Misuse);
+        } else if machine.admit(0, Effect::Backout) {
             machine.is_withholding = false;
             machine.batch = 0;
             machine.start_call(body, SegmentType::MQBACK, Handle::NONE, 0);
@@ -43,7 +47,7 @@ impl Call for Backout {
 
 impl Machine {
     /// Whether a commit would consume a message that nobody saw, or keep half a transaction.
-    pub(super) fn must_back_out(&self) -> bool {
+    pub(in crate::client) fn must_back_out(&self) -> bool {
         self.work == UnitOfWork::Doomed || self.is_withholding || self.batch != 0
     }
 
