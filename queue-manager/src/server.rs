@@ -214,6 +214,18 @@ impl Builder {
             .set_all(ObjectType::Q, MAXMSGL, bytes)
     }
 
+    /// Runs an MQSC script before the first client can connect, and logs what it has to say. A
+    /// mistake in it stops the start.
+    pub fn mqsc(self, script: impl Into<Vec<u8>>) -> Self {
+        let script = script.into();
+        self.setup(move |engine| {
+            crate::mqsc::run(engine, &script).map(|report| {
+                report.notes.iter().for_each(|note| tracing::warn!("MQSC {note}"));
+                report.displayed.iter().for_each(|shown| tracing::info!("MQSC {shown}"));
+            })
+        })
+    }
+
     /// Runs `setup` before the first client can connect, after the changes asked for so far.
     pub fn setup<E: Into<Cause>>(
         mut self,

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
+use mqlet_tests::admin_checks;
 use mqlet_tests::settings_checks::SEEDS;
 use mqlet_tests::wire_checks::{recipe, traffic};
 
@@ -24,6 +25,8 @@ fn main() {
             b"A VER 2\nA FMT MQSTR\nA COI 0A\nX 41\nS \"b\"\nN\n".into(),
         ],
     );
+    write("mqsc", admin_checks::SCRIPTS.iter().map(|seed| seed.as_bytes().to_vec()).collect());
+    write("commands", admin_checks::commands());
     write("client", (0..50).map(recipe).collect());
     write("settings", SEEDS.iter().map(|seed| seed.as_bytes().to_vec()).collect());
     write("server", (0..50).map(recipe).collect());

@@ -11,3 +11,6 @@ mod trace {}
 
 #[doc = include_str!("../../docs/embedding.md")]
 mod embedding {}
+
+#[doc = include_str!("../../docs/queue-manager.md")]
+mod queue_manager {}

@@ -1,5 +1,6 @@
 //! What the tests that span crates share.
 
+pub mod admin_checks;
 pub mod differences;
 #[cfg(doctest)]
 mod docs;

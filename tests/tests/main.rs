@@ -1,7 +1,9 @@
 //! The one test binary. Each module is a suite.
 
+mod admin;
 mod channel;
 mod constants;
 mod message;
+mod mqi;
 mod wire;
 mod xa;
