@@ -14,3 +14,6 @@ mod embedding {}
 
 #[doc = include_str!("../../docs/queue-manager.md")]
 mod queue_manager {}
+
+#[doc = include_str!("../../docs/rust.md")]
+mod rust {}

@@ -4,7 +4,10 @@ pub mod admin_checks;
 pub mod differences;
 #[cfg(doctest)]
 mod docs;
+mod example;
 pub mod message_checks;
 pub mod server_checks;
 pub mod settings_checks;
 pub mod wire_checks;
+
+pub use example::example;

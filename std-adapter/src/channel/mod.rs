@@ -74,12 +74,9 @@ impl<S: Socket> Channel<S> {
         Ok((key, od.object_name(), reply.warning))
     }
 
-    /// Closes an object whose handle was dropped. That is never worth reconnecting for.
+    /// Closes an object whose handle was dropped, unless it is closed already.
     pub async fn release(&mut self, key: Key) {
-        let is_open = self.objects.get(&key).is_some_and(|entry| {
-            entry.generation == self.generation && entry.object.handle() != Handle::NONE
-        });
-        if is_open && self.driver.connection.is_connected() {
+        if self.handle(key).is_ok_and(|handle| handle != Handle::NONE) {
             // Nobody is left to tell, and `call` has logged it.
             _ = self.call(Some(key), Verb::Close { options: CloseOptions::NONE }).await;
         }

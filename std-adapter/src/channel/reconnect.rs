@@ -73,6 +73,18 @@ impl<S: Socket> Channel<S> {
                     }
                     self.doom();
                 }
+                // The handle went with the connection.
+                Verb::Close { options } if options.is_empty() && self.is_stale(key) => {
+                    key.and_then(|key| self.objects.remove(&key));
+                    return Ok(Reply::default());
+                }
+                Verb::Get { among: Some((members, _)), .. } => {
+                    self.restore(None).await?;
+                    for &(key, _) in &members.queues {
+                        // One that will not open counts as closed.
+                        _ = self.reopen(key).await;
+                    }
+                }
                 // The sender reconnects when it resumes.
                 Verb::Sender { .. } => {}
                 _ => self.restore(key).await?,
@@ -94,6 +106,13 @@ impl<S: Socket> Channel<S> {
                 return Err(error.with_reason(Reason::CALL_INTERRUPTED).explained(detail));
             }
         }
+    }
+
+    /// Whether the object was opened on a connection that has ended.
+    fn is_stale(&self, key: Option<Key>) -> bool {
+        let is_connected = self.driver.connection.is_connected();
+        let entry = key.and_then(|key| self.objects.get(&key));
+        entry.is_some_and(|entry| !is_connected || entry.generation != self.generation)
     }
 
     fn is_broken_by(&self, error: &Error) -> bool {

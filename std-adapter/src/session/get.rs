@@ -141,6 +141,17 @@ impl Held {
     }
 }
 
+impl<S> Drop for Session<S> {
+    fn drop(&mut self) {
+        for held in self.held.iter().filter(|held| held.taking == Taking::Outright) {
+            if let Ok(message) = &held.result {
+                let (queue, id) = (held.queue, message.id());
+                tracing::error!(%queue, %id, "a message that a cancelled get removed is lost");
+            }
+        }
+    }
+}
+
 impl<S: Socket> Session<S> {
     pub async fn get(&mut self, queue: &Queue, get: &Get) -> Result<Option<Message>> {
         let on_queue = |error: Error| error.during("get from", queue.name);

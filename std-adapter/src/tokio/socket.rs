@@ -4,12 +4,30 @@ use std::io::{self, IoSlice, IoSliceMut, Read};
 use std::net::SocketAddr;
 use std::time::Instant;
 
+use socket2::SockRef;
+use tokio::io::Interest;
 use tokio::net::{TcpSocket, TcpStream, lookup_host};
 use tokio::time::{sleep_until, timeout_at};
 
 use crate::driver::{Socket, new_socket, transferred};
 
 pub(crate) struct TokioSocket(TcpStream);
+
+impl TokioSocket {
+    fn read_ready(&self, to: &mut [IoSliceMut<'_>]) -> io::Result<Option<usize>> {
+        let (room, mut short) = (to.iter().map(|part| part.len()).sum(), None);
+        let result = self.0.try_io(Interest::READABLE, || {
+            let count = (&*SockRef::from(&self.0)).read_vectored(to)?;
+            // With epoll a short read has emptied the socket. Saying so saves the next call a read.
+            if cfg!(target_os = "linux") && count < room {
+                short = Some(count);
+                return Err(io::ErrorKind::WouldBlock.into());
+            }
+            Ok(count)
+        });
+        transferred(short.map_or(result, Ok))
+    }
+}
 
 impl Socket for TokioSocket {
     async fn resolve(host: &str, port: u16, until: Instant) -> io::Result<Vec<SocketAddr>> {
@@ -29,14 +47,14 @@ impl Socket for TokioSocket {
         until: Instant,
     ) -> io::Result<Option<usize>> {
         match timeout_at(until.into(), self.0.readable()).await {
-            Ok(ready) => transferred(ready.and_then(|()| self.0.try_read_vectored(to))),
+            Ok(ready) => ready.and_then(|()| self.read_ready(to)),
             Err(_) => self.read_now(to),
         }
     }
 
     fn read_now(&mut self, to: &mut [IoSliceMut<'_>]) -> io::Result<Option<usize>> {
         // A runtime that was kept busy has not heard of the bytes yet, so ask the system itself.
-        transferred((&*socket2::SockRef::from(&self.0)).read_vectored(to))
+        transferred((&*SockRef::from(&self.0)).read_vectored(to))
     }
 
     async fn write(&mut self, from: &[IoSlice<'_>], until: Instant) -> io::Result<usize> {
