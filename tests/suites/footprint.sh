@@ -29,7 +29,7 @@ builtins() {
 
 # Boots an image with its serial port on the queue manager, and prints the figure that it reports.
 boot() {
-    timeout 120 qemu-system-arm -M mps2-an386 -display none -monitor none -nic none -icount shift=0 \
+    timeout 60 qemu-system-arm -M mps2-an386 -display none -monitor none -nic none -icount shift=0 \
         -semihosting-config enable=on,target=native -kernel "$images/$1" \
         -serial "tcp:$address,nodelay=on" -serial "file:$figure" </dev/null 2>/dev/null ||
         { echo "$1 failed under QEMU" >&2; return 1; }

@@ -29,6 +29,8 @@ impl Serial {
 
     fn enable(base: *mut u32) -> Self {
         unsafe { base.add(2).write_volatile(0b11) };
+        // QEMU starts to watch its end of the port only once the data register has been read.
+        unsafe { base.read_volatile() };
         Self(base)
     }
 
@@ -126,11 +128,17 @@ embassy_time_driver::time_driver_impl!(static CLOCK: Clock = Clock);
 pub fn report_stack(workload: fn() -> Option<()>) -> ! {
     let top = cortex_m::register::msp::read() as *mut u32;
     let bottom = top.wrapping_sub(4096);
-    (0..4096).for_each(|word| unsafe { bottom.add(word).write_volatile(PAINT) });
+    // Plain loops, since a call's own frame would lie in the paint.
+    let mut word = top;
+    while word > bottom {
+        word = word.wrapping_sub(1);
+        unsafe { word.write_volatile(PAINT) };
+    }
     let outcome = core::hint::black_box(workload)();
-    let untouched =
-        (0..4096).take_while(|&word| unsafe { bottom.add(word).read_volatile() } == PAINT);
-    report(outcome.and(Some(4 * (4096 - untouched.count() as u32))))
+    while unsafe { word.read_volatile() } == PAINT {
+        word = word.wrapping_add(1);
+    }
+    report(outcome.and(Some((top.addr() - word.addr()) as u32)))
 }
 
 /// The instructions that one of [`COUNTED`] operations takes, given that `work` does them all.
