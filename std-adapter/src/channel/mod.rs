@@ -190,6 +190,18 @@ impl<S: Socket> Channel<S> {
         }
     }
 
+    /// The result of a call whose future was dropped.
+    pub async fn collect(&mut self) -> Result<Reply> {
+        let had_work = self.unit_of_work() != UnitOfWork::None;
+        let result = self.driver.collect().await;
+        // It may have been a commit, and then no later backout undoes a group that began before it.
+        let has_ended = had_work && self.unit_of_work() == UnitOfWork::None;
+        if has_ended || result.as_ref().is_err_and(Error::is_in_doubt) {
+            self.objects.values_mut().for_each(|entry| entry.follow_syncpoint(true));
+        }
+        result
+    }
+
     /// The unit of work, as the application knows it.
     pub fn unit_of_work(&self) -> UnitOfWork {
         self.lost_work.unwrap_or(self.driver.connection.unit_of_work())

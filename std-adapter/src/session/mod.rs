@@ -91,7 +91,7 @@ impl<S: Socket> Session<S> {
 
     async fn do_chores(&mut self) {
         if self.channel.driver.left_behind() == Some(Arguments::Gone) {
-            let result = self.channel.driver.collect().await;
+            let result = self.channel.collect().await;
             if let Err(error) = &result {
                 tracing::warn!(%error, "a cancelled call failed");
             }

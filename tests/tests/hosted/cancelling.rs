@@ -6,7 +6,7 @@ use std::task::Poll;
 
 use mqlet::mqi::{Gmo, MAX_MESSAGE_LEN, Md};
 use mqlet::tokio::Client;
-use mqlet::{Get, Outcome, QueueSet};
+use mqlet::{Get, Outcome, Put, QueueSet};
 
 use super::relay::{Relay, Way};
 use super::*;
@@ -177,6 +177,22 @@ async fn a_cancelled_open_leaves_nothing_open_and_a_cancelled_mqi_get_closes() {
     let (mut md, mut gmo) = (Md::new(), Gmo::new());
     cancel_at(&relay, Way::Replies, client.mqi().get(&queue, &mut md, &mut gmo, [0; 8])).await;
     assert!(!client.is_connected().await);
+}
+
+#[tokio::test]
+async fn a_group_that_a_cancelled_commit_made_last_never_resumes_silently() {
+    let server = start("");
+    let relay = Relay::to(server.address());
+    let (mut client, queue) = open(super::reconnecting::reconnecting(relay.address)).await;
+    let mut transaction = client.transaction().await.unwrap();
+    transaction.put_with(&queue, "one", Put::new().in_group()).await.unwrap();
+    cancel_at(&relay, Way::Replies, transaction.commit()).await;
+    client.transaction().await.unwrap().put1(Q2, "undone").await.unwrap();
+    client.depth(&queue).await.unwrap();
+    relay.lose_reply_after(0);
+    client.depth(&queue).await.unwrap();
+    let last = client.put_with(&queue, "two", Put::new().last_in_group()).await;
+    assert_eq!(reason(last), Reason::RECONNECT_INCOMPATIBLE);
 }
 
 #[tokio::test]
