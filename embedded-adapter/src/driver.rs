@@ -41,8 +41,8 @@ macro_rules! client_methods {
             options: $crate::mqi::OpenOptions,
             queue: &mut $crate::Object,
         ) -> Result<Reply, Error> {
-            let mut od = $crate::mqi::Od::new();
-            self.open(od.set_object_name(*name), options, queue)$($await)*
+            let mut od = $crate::mqi::Od::zeroed();
+            self.open(od.reset().set_object_name(*name), options, queue)$($await)*
         }
 
         /// MQPUT of `value` in postcard's encoding: see [`Encoded`](crate::postcard::Encoded).

@@ -42,6 +42,7 @@ impl Machine {
         true
     }
 
+    #[inline(never)]
     fn read_header(&mut self, room: usize) {
         let header = match Header::decode(&self.receiver.header) {
             // We do not know whether every server counts the header in the agreed size.
@@ -59,12 +60,14 @@ impl Machine {
         };
         receiver.unread = header.length as usize - header.form.header_len();
         receiver.head_len = receiver.unread.min(room);
+        receiver.decoded = Some(header);
         receiver.filled = 0;
         receiver.part = Part::Head;
     }
 
+    #[inline(never)]
     fn read_head(&mut self, buffer: &[u8], call: &mut dyn Call) {
-        let Ok(header) = Header::decode(&self.receiver.header) else { return };
+        let Some(header) = self.receiver.decoded.clone() else { return };
         let head = buffer.get(..self.receiver.head_len).unwrap_or_default();
         let mut body = Reader::new(head, header.dialect());
         self.receiver.part = Part::Tail;
@@ -150,6 +153,7 @@ impl Machine {
         self.call.expects == kind && self.call.phase == Phase::Awaiting
     }
 
+    #[inline(never)]
     fn read_socket_action(&mut self, body: &mut Reader<'_>) -> Result<(), Cause> {
         let mut action = SocketAction::new();
         body.structure(&mut action);
@@ -171,8 +175,9 @@ impl Machine {
         }
     }
 
+    #[inline(never)]
     fn read_api_header(&mut self, body: &mut Reader<'_>) {
-        let mut api = ApiHeader::new();
+        let mut api = ApiHeader::zeroed();
         body.structure(&mut api);
         let (call, reason) = (&mut self.call, api.reason());
         call.handle = api.handle();

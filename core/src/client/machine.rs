@@ -224,6 +224,7 @@ impl Machine {
         }
     }
 
+    #[inline(never)]
     fn conclude(&mut self, call: &mut dyn Call) -> Option<CallResult> {
         if self.link.is_live() {
             let failure = self.call.failure();
@@ -311,7 +312,7 @@ impl Machine {
     ) {
         self.start_request(body, self.link.form, kind);
         self.call.expects = kind.reply();
-        let mut api = ApiHeader::new();
+        let mut api = ApiHeader::zeroed();
         body.put_structure(api.set_handle(handle).set_completion(Completion(completion)));
     }
 

@@ -92,6 +92,8 @@ pub(super) struct Receiver {
     pub part: Part,
     /// Kept apart from the buffer, so that a call can start while a header trickles in.
     pub header: [u8; Header::MAX_LEN],
+    /// The header, once it is whole.
+    pub decoded: Option<Header>,
     /// The bytes of the header, or of the head, read so far.
     pub filled: usize,
     /// The bytes of the head to read.
@@ -126,6 +128,7 @@ impl Receiver {
         Self {
             part: Part::Header,
             header: [0; Header::MAX_LEN],
+            decoded: None,
             filled: 0,
             head_len: 0,
             used: 0,

@@ -59,10 +59,24 @@ macro_rules! layout {
                 /// Every field at its default.
                 #[inline(always)]
                 pub fn new() -> Self {
-                    let mut this = Self([0; Self::LEN]);
-                    Self::SHAPE.clear(&mut this.0);
-                    $($(this.$set($default);)?)*
+                    let mut this = Self::zeroed();
+                    this.reset();
                     this
+                }
+
+                /// All zeros, to be [`reset`](Self::reset) or decoded into. The compiler may build
+                /// [`new`](Self::new) twice over on the stack, and never does so with this.
+                #[inline(always)]
+                pub const fn zeroed() -> Self {
+                    Self([0; Self::LEN])
+                }
+
+                /// Puts every field back to its default.
+                #[inline(always)]
+                pub fn reset(&mut self) -> &mut Self {
+                    Self::SHAPE.clear(&mut self.0);
+                    $($(self.$set($default);)?)*
+                    self
                 }
 
                 $(

@@ -49,22 +49,18 @@ impl Shape {
         self.lengths.get(version.wrapping_sub(1) as usize).map(|&length| length.into())
     }
 
-    /// Blanks the text in zeroed `bytes` and writes the eyecatcher.
+    /// Blanks the text, zeroes all else, and writes the eyecatcher.
     #[inline(never)]
     pub(crate) fn clear(&self, bytes: &mut [u8]) {
-        copy(bytes, &self.id);
-        let mut start = 0;
+        let mut rest = &mut *bytes;
         for run in self.runs {
-            let end = start + usize::from(run & LENGTH);
-            if run & !LENGTH == TRANSLATE {
-                for byte in bytes.get_mut(start..end).unwrap_or_default() {
-                    if *byte == 0 {
-                        *byte = b' ';
-                    }
-                }
-            }
-            start = end;
+            let Some((part, after)) = rest.split_at_mut_checked((run & LENGTH).into()) else {
+                break;
+            };
+            part.fill(if run & !LENGTH == TRANSLATE { b' ' } else { 0 });
+            rest = after;
         }
+        copy(bytes, &self.id);
     }
 
     /// Turns canonical `bytes`, which may stop after any field, into a peer's.

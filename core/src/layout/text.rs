@@ -81,17 +81,10 @@ impl<const N: usize> Text<N> {
 
     /// Takes ISO 8859-1 bytes as a peer or a C program wrote them: up to the first NUL, and at
     /// most `N`.
+    #[inline(always)]
     pub fn from_field(bytes: &[u8]) -> Self {
         let mut text = Self([0; N]);
         pad(&mut text.0, bytes);
-        text
-    }
-
-    /// As [`from_field`](Self::from_field), for text in a peer's character set.
-    pub fn from_peer(bytes: &[u8], dialect: super::Dialect) -> Self {
-        let mut text = Self::from_field(bytes);
-        let length = bytes.iter().take(N).take_while(|&&byte| byte != 0).count();
-        dialect.decode_text(text.0.get_mut(..length).unwrap_or_default());
         text
     }
 

@@ -215,7 +215,7 @@ impl Header {
     /// The header of a whole, empty segment on conversation 1.
     #[inline]
     pub fn new(form: Form, dialect: Dialect, kind: SegmentType) -> Self {
-        let mut tail = HeaderTail::new();
+        let mut tail = HeaderTail::zeroed();
         tail.set_byte_order(dialect.order as u8)
             .set_ccsid(dialect.ccsid)
             .set_segment_type(kind)
@@ -273,7 +273,7 @@ impl Header {
             Some(_) => return Err(WireError::ByteOrder),
         };
         let mut reader = Reader::new(tail, Dialect { order, ..Dialect::CANONICAL });
-        reader.structure(&mut header.tail);
+        reader.prefix(&mut header.tail, HeaderTail::LEN);
         reader.finish()?;
         if (header.length as usize) < form.header_len() {
             return Err(WireError::Length);

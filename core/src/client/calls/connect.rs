@@ -52,7 +52,10 @@ impl<'a> Connect<'a> {
     /// Connects as `config` says.
     #[inline]
     pub fn new(config: &'a Config<'a>) -> Self {
-        Self { config, peer: Peer::default() }
+        Self {
+            config,
+            peer: const { Peer { name: Text::BLANK, id: Text::BLANK, connection_id: Id::NONE } },
+        }
     }
 
     /// The credentials, if they travel in a segment of their own. Outside TLS a current server
@@ -128,7 +131,7 @@ impl<'a> Connect<'a> {
 
     #[inline(never)]
     fn consider(&mut self, machine: &mut Machine, body: &mut Reader<'_>) {
-        let mut id = InitialData::new();
+        let mut id = InitialData::zeroed();
         body.prefix(&mut id, body.remaining().unwrap_or(0).min(InitialData::LEN));
         self.peer.name = id.queue_manager();
         self.peer.id = id.queue_manager_id();

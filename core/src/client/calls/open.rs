@@ -107,13 +107,17 @@ impl<'a> Open<'a> {
 }
 
 #[inline(never)]
-fn write_spi_open(open: &mut Open<'_, impl Records>, body: &mut Writer<'_>, records_len: usize) {
-    let content_len = (Lpoo::LEN + open.od.wire_len().unwrap_or(0) + records_len) as u32;
+fn write_spi_header(od: &Od, body: &mut Writer<'_>, records_len: usize) {
+    let content_len = (Lpoo::LEN + od.wire_len().unwrap_or(0) + records_len) as u32;
     let mut spi = SpiHeader::request(SpiVerb::OPEN, b'O', content_len + 8);
     spi.set_version(2)
         .set_block_version(2)
         .set_block_length(SpiHeader::BLOCK_START_LEN + content_len);
     body.put_structure(&spi);
+}
+
+#[inline(never)]
+fn write_spi_open(open: &mut Open<'_, impl Records>, body: &mut Writer<'_>) {
     let mut lpoo = Lpoo::new();
     lpoo.set_version(3).set_options(open.options);
     format::spi_open(body, &mut lpoo, open.od, |body, _| open.list.write_after_od(body));
@@ -121,8 +125,8 @@ fn write_spi_open(open: &mut Open<'_, impl Records>, body: &mut Writer<'_>, reco
 
 #[inline(never)]
 fn write_plain_open(open: &mut Open<'_, impl Records>, body: &mut Writer<'_>) {
-    let mut fopa = Fopa::new();
-    fopa.set_version(2).set_length(Fopa::LEN as u32).set_extra_length(EXTRA_DATA_ROOM);
+    let mut fopa = Fopa::zeroed();
+    fopa.reset().set_version(2).set_length(Fopa::LEN as u32).set_extra_length(EXTRA_DATA_ROOM);
     let records = |body: &mut Writer<'_>, _: &Od| open.list.write_after_od(body);
     format::open(body, open.od, records, &mut open.options, &mut fopa);
 }
@@ -146,7 +150,8 @@ impl<L: Records> Call for Open<'_, L> {
             }
             (ObjectType::Q, Some(true)) => {
                 machine.start_call(body, SegmentType::SPI, Handle::UNUSABLE_HOBJ, 0);
-                write_spi_open(self, body, records_len);
+                write_spi_header(self.od, body, records_len);
+                write_spi_open(self, body);
                 machine.call.step = SPI_OPEN;
             }
             _ => {
@@ -169,8 +174,7 @@ impl<L: Records> Call for Open<'_, L> {
             return;
         }
         if call.step == SPI_OPEN {
-            body.take(SpiHeader::LEN);
-            body.structure(&mut Lpoo::new());
+            body.take(SpiHeader::LEN + Lpoo::LEN);
         }
         body.structure(self.od);
         self.list.read_after_od(body);

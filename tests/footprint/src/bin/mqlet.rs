@@ -41,7 +41,7 @@ fn workload() -> Option<()> {
     let client =
         place!(Mq = Client::new(Io(Serial::link()), Timer, place!([u8; MIN_BUFFER_LEN] = [0; _])));
     let queue = place!(Object = Object::new());
-    let md = place!(Md = Md::new());
+    let md = place!(Md = Md::zeroed()).reset();
     let data = place!([u8; 64] = [0; _]);
     connect(client)?;
     open(client, queue)?;
@@ -63,8 +63,9 @@ fn open(client: &mut Mq, queue: &mut Object) -> Option<()> {
 
 #[inline(never)]
 fn exchange(client: &mut Mq, queue: &mut Object, md: &mut Md, data: &mut [u8]) -> Option<()> {
-    client.put(queue, md, &mut Pmo::new(), data).ok()?;
-    let reply = client.get(queue, md, Gmo::new().set_options(GetOptions::SYNCPOINT), data).ok()?;
+    client.put(queue, md, Pmo::zeroed().reset(), data).ok()?;
+    let mut gmo = Gmo::zeroed();
+    let reply = client.get(queue, md, gmo.reset().set_options(GetOptions::SYNCPOINT), data).ok()?;
     (reply.length == data.len()).then_some(())
 }
 
