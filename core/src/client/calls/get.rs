@@ -91,7 +91,7 @@ fn room(machine: &Machine, capacity: usize) -> usize {
 impl Incoming<'_> {
     fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>, capacity: usize) {
         let mut options = self.gmo.options();
-        if !options.intersects(SYNCPOINT_OPTIONS) && !options.contains(GetOptions::UNLOCK) {
+        if !options.intersects(SYNCPOINT_OPTIONS) {
             options |= GetOptions::NO_SYNCPOINT;
         }
         // A waiting request must be confirmed whatever has happened since.
