@@ -7,7 +7,8 @@ use etherparse::{EtherType, LaxNetSlice, LaxSlicedPacket, TcpSlice, TransportSli
 use mqlet_core::wire::Header;
 use pcap_parser::data::{PacketData, get_packetdata};
 use pcap_parser::traits::PcapNGPacketBlock;
-use pcap_parser::{Block, LegacyPcapSlice, Linktype, PcapBlockOwned, PcapNGSlice};
+use pcap_parser::{Block, Linktype, PcapBlockOwned, PcapNGSlice};
+use pcap_parser::{parse_pcap_frame, parse_pcap_frame_be, parse_pcap_header};
 
 use super::stream::Stream;
 use super::{Capture, CaptureError, Connection, Segment, Side};
@@ -17,9 +18,18 @@ pub(super) fn read(file: &[u8]) -> Option<Result<Capture, CaptureError>> {
     if let Ok(blocks) = PcapNGSlice::from_slice(file) {
         return Some(read_blocks(blocks, Vec::new()));
     }
-    let blocks = LegacyPcapSlice::from_slice(file).ok()?;
-    let link = blocks.header.network;
-    Some(read_blocks(blocks, vec![link]))
+    // The library's own iterator takes every file for little-endian.
+    let (mut rest, header) = parse_pcap_header(file).ok()?;
+    let parse = if header.is_bigendian() { parse_pcap_frame_be } else { parse_pcap_frame };
+    let blocks = std::iter::from_fn(|| {
+        let (packet, after) = match (!rest.is_empty()).then(|| parse(rest))? {
+            Ok((after, packet)) => (Ok(packet.into()), after),
+            Err(error) => (Err(error), [].as_slice()),
+        };
+        rest = after;
+        Some(packet)
+    });
+    Some(read_blocks(blocks, vec![header.network]))
 }
 
 fn read_blocks<'a, E>(

@@ -118,3 +118,14 @@ fn a_password_is_in_no_field() {
         assert!(!field.shown.contains("hunter") && !field.bytes.starts_with(b"hunter"), "{field}");
     }
 }
+
+#[test]
+fn a_big_endian_pcap_reads_the_same() {
+    let little = pcap(&[(Side::Client, 1, &ping(b"first"))]);
+    let mut big = little.clone();
+    // The file's header and the packet's are ten words, but for the two halves of the version.
+    big[..40].chunks_mut(4).for_each(<[u8]>::reverse);
+    big[4..8].rotate_left(2);
+    assert_eq!(Capture::parse(&big).unwrap().connections.len(), 1);
+    assert_eq!(Capture::parse(&big), Capture::parse(&little));
+}
