@@ -66,7 +66,12 @@ impl Conversation {
                 .set_capabilities(capabilities | 1)
                 .set_connection_id(public_id)
                 .set_tag_rest(Bytes::NONE)
-                .set_unknown2(0);
+                .set_unknown2(0)
+                .set_unknown3(Bytes::NONE);
+            // Unless the flags say that it is a tag, IBM's client leaves old bytes there.
+            if conn.value.flags() == Conn::new().flags() {
+                fcno.set_connection_tag(Bytes::NONE);
+            }
         }
         if let Ok(connection) = result {
             if conn.value.options().contains(ConnectOptions::GENERATE_CONN_TAG) {
