@@ -1,5 +1,6 @@
 //! Our client against IBM's: both make the calls of `calls.txt`, must get the outcomes written
-//! there, and must send the same requests but for the listed [`differences`](crate::differences).
+//! there, and must send the same requests but for the listed
+//! [differences](crate::listed).
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -142,7 +143,8 @@ fn play(
     mut call: impl FnMut(&Step) -> Result<String>,
 ) -> Result<Vec<Exchange>> {
     let first = route.proxy.look(<[_]>::len);
-    let (mut exchanges, mut seen) = (Vec::new(), 0);
+    // How many requests of each connection belong to earlier steps.
+    let (mut exchanges, mut seen) = (Vec::new(), Vec::new());
     for (index, step) in steps.iter().enumerate() {
         expect(step, &call(step)?)?;
         if index + 1 == steps.len() {
@@ -152,11 +154,14 @@ fn play(
         if step.verb == "put" && options.contains(PutOptions::ASYNC_RESPONSE) {
             continue;
         }
-        let requests: Vec<_> = route.proxy.look(|connections| {
-            let sent = connections[first..].iter().flat_map(|it| it.sent_by(Side::Client));
-            sent.skip(seen).cloned().collect()
+        let mut requests = Vec::new();
+        route.proxy.look(|connections| {
+            seen.resize(connections.len() - first, 0);
+            for (connection, seen) in connections[first..].iter().zip(&mut seen) {
+                requests.extend(connection.sent_by(Side::Client).skip(*seen).cloned());
+                *seen = connection.sent_by(Side::Client).count();
+            }
         });
-        seen += requests.len();
         exchanges.push(Exchange { step: step.clone(), requests });
     }
     Ok(exchanges)
@@ -185,7 +190,12 @@ fn find_calls(folder: &Path, calls: &mut BTreeSet<String>) -> Result<()> {
             find_calls(&path, calls)?;
             continue;
         }
-        let source = fs::read_to_string(path)?;
+        let source = fs::read_to_string(&path)?;
+        if path.iter().any(|part| part == "exactly_once") {
+            // Its calls only string others together.
+            ensure!(!source.contains(".start_"), "{} writes a request itself", path.display());
+            continue;
+        }
         let names = source.lines().filter(|line| line.starts_with("impl")).filter_map(|line| {
             line.split_once("Call for ")?.1.split(|c: char| !c.is_alphanumeric()).next()
         });

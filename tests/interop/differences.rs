@@ -1,18 +1,16 @@
-//! Every way in which our requests differ from those of IBM's client, and why.
+//! Finds where our requests differ from those of IBM's client, field by field.
 
 use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Result, ensure};
 use mqlet::capture::{Field, Segment, explain, segment_name};
 use mqlet_core::layout::Kind;
-use mqlet_core::wire::{Body, SegmentType, Verb};
+use mqlet_core::wire::{Body, RequestFlags, SegmentType, Verb};
 
 use crate::comparison::Exchange;
+use crate::listed::LISTED;
 
-/// Each row is a reason, and patterns for the differences that it explains. `*` is any text.
-const LISTED: &[(&str, &[&str])] = &[];
-
-/// Compares, and remembers which patterns were needed.
+/// Compares, and remembers which reasons were needed.
 #[derive(Default)]
 pub struct Judge {
     used: BTreeSet<&'static str>,
@@ -30,9 +28,9 @@ impl Judge {
         for (theirs, ours) in theirs.iter().zip(ours) {
             for difference in differences(&theirs.requests, &ours.requests, &mut handles)? {
                 let line = format!("{scenario}: {}: {difference}", ours.step);
-                let mut patterns = LISTED.iter().flat_map(|row| row.1);
-                match patterns.find(|pattern| fits(&format!("*{pattern}"), &line)) {
-                    Some(pattern) => _ = self.used.insert(pattern),
+                let explains = |pattern: &&str| fits(&format!("*{pattern}"), &line);
+                match LISTED.iter().find(|row| row.1.iter().any(explains)) {
+                    Some((reason, _)) => _ = self.used.insert(reason),
                     None => unlisted.push(line),
                 }
             }
@@ -43,8 +41,8 @@ impl Judge {
 
     /// Fails if the list explains a difference that is gone.
     pub fn finish(self) -> Result<()> {
-        let patterns = LISTED.iter().flat_map(|row| row.1);
-        let stale: Vec<_> = patterns.filter(|&pattern| !self.used.contains(pattern)).collect();
+        let reasons = LISTED.iter().map(|row| row.0);
+        let stale: Vec<_> = reasons.filter(|reason| !self.used.contains(reason)).collect();
         ensure!(stale.is_empty(), "{stale:#?}");
         Ok(())
     }
@@ -86,6 +84,11 @@ impl Request {
             }
             Body::Notification(news) => {
                 format!("{kind} {}", news.code().name().unwrap_or_default())
+            }
+            Body::MessageRequest { request, .. }
+                if !request.flags().contains(RequestFlags::GET) =>
+            {
+                format!("listener's {kind}")
             }
             _ => kind,
         };
@@ -157,6 +160,6 @@ fn contrast(theirs: &Field, ours: &Field) -> String {
         _ if theirs.kind == Kind::Text && is_all(theirs, 0) && is_all(ours, b' ') => {
             "is NULs, ours blanks".into()
         }
-        _ => format!("is {}, ours {}", theirs.shown, ours.shown),
+        _ => format!("is {:.60}, ours {:.60}", theirs.shown, ours.shown),
     }
 }

@@ -5,6 +5,7 @@
 mod comparison;
 mod differences;
 mod java;
+mod listed;
 mod ours;
 mod pcap;
 mod proxy;

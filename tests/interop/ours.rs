@@ -235,6 +235,12 @@ fn name(step: &Step, argument: &str) -> Name {
 fn od(step: &Step) -> Od {
     let mut od = Od::new();
     od.set_version(2).set_object_name(name(step, "queue"));
+    if step.has("queue") {
+        let (end, utf8) = (Od::LEN as i32, Ccsid::UTF_8);
+        od.set_version(4).set_object_string_offset(end).set_object_string_ccsid(utf8);
+        od.set_selection_string_offset(end).set_selection_string_ccsid(utf8);
+        od.set_res_object_string_offset(end).set_res_object_string_ccsid(utf8);
+    }
     if step.has("process") {
         od.set_object_type(ObjectType::PROCESS).set_object_name(name(step, "process"));
     }
@@ -270,7 +276,8 @@ fn md(step: &Step) -> Md {
 
 fn gmo(step: &Step) -> Gmo {
     let mut gmo = Gmo::new();
-    let mut options = GetOptions(step.number("options", 0)) | GetOptions::PROPERTIES_FORCE_MQRFH2;
+    let mut options = GetOptions(step.number("options", 0));
+    options.set(GetOptions::PROPERTIES_FORCE_MQRFH2, options != GetOptions::UNLOCK);
     options.set(GetOptions::WAIT, step.has("wait"));
     let matching = MatchOptions(step.number("match", gmo.match_options().0));
     gmo.set_version(4)

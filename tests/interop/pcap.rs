@@ -18,8 +18,9 @@ pub fn write(path: &Path, connections: &[Connection]) -> Result<()> {
     let mut file = PcapWriter::with_header(BufWriter::new(File::create(path)?), header)?;
     let mut time = Duration::ZERO;
     for (index, connection) in connections.iter().enumerate() {
-        // Both addresses are in the range that is kept for benchmarks.
-        let ends = [([198, 18, 0, 2], 10_000 + u16::try_from(index)?), ([198, 18, 0, 1], 1414)];
+        // Clients differ by address, since Wireshark takes many ports for other protocols'.
+        let [high, low] = u16::try_from(index)?.to_be_bytes();
+        let ends = [([10, 1, high, low], 50_000), ([10, 0, 0, 1], 1414)];
         let mut sent = [1_u32; 2];
         for segment in &connection.segments {
             let (from, to) = if segment.from == Side::Client { (0, 1) } else { (1, 0) };

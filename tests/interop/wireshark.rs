@@ -1,14 +1,14 @@
 //! Wireshark's reading of all the recorded traffic, beside ours.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use mqlet::capture::{Capture, Connection, Field, Segment, explain};
+use mqlet::capture::{Capture, Connection, Field, Segment, explain, segment_name};
 use mqlet_core::layout::Kind;
-use mqlet_core::wire::Header;
+use mqlet_core::wire::{Body, Control, Header, Verb};
 
 use crate::pcap;
 use crate::tally::Tally;
@@ -23,8 +23,8 @@ const FIELDS: &[(&str, &[&str])] = &[
     ("mq.api.hobj", &["API.handle"]),
     ("mq.spi.verb", &["SPI.verb"]),
     ("mq.od.objname", &["MQOD.object_name"]),
-    ("mq.open.options", &["LPOO.options", "options"]),
-    ("mq.close.options", &["options"]),
+    ("mq.open.options", &["LPOO.options", "MQOPEN options"]),
+    ("mq.close.options", &["MQCLOSE options"]),
     ("mq.md.msgid", &["MQMD.msg_id"]),
     ("mq.pmo.options", &["MQPMO.options"]),
     ("mq.gmo.getmsgopt", &["MQGMO.options", "REQUEST_MSGS.options"]),
@@ -91,7 +91,9 @@ fn dissect(file: &Path, count: usize) -> Result<Vec<Reading>> {
 fn complaints(segments: &[&Segment], readings: &[Reading]) -> BTreeMap<String, usize> {
     let mut all = BTreeMap::new();
     for (index, (segment, reading)) in segments.iter().zip(readings).enumerate() {
-        if !reading.complaints.is_empty() {
+        let is_misread = reading.complaints.split(',').all(|it| it == "Trailing stray characters")
+            && has_records_in_spi_open(segment);
+        if !reading.complaints.is_empty() && !is_misread {
             all.entry(format!("{}: {}", name(segment), reading.complaints)).or_insert(index + 1);
         }
     }
@@ -100,7 +102,7 @@ fn complaints(segments: &[&Segment], readings: &[Reading]) -> BTreeMap<String, u
 
 fn name(segment: &Segment) -> String {
     let kind = Header::decode(&segment.bytes).map(|header| header.kind());
-    kind.map_or_else(|error| error.to_string(), mqlet::capture::segment_name)
+    kind.map_or_else(|error| error.to_string(), segment_name)
 }
 
 fn ensure_no_new_complaint(folder: &Path, segments: &[&Segment], ours: &[Reading]) -> Result<()> {
@@ -124,12 +126,27 @@ fn ensure_no_new_complaint(folder: &Path, segments: &[&Segment], ours: &[Reading
 
 fn compare_fields(segments: &[&Segment], readings: &[Reading], tally: &Tally) -> Result<()> {
     let mut troubles = vec![BTreeMap::new(); FIELDS.len()];
-    let mut agreed = vec![0; FIELDS.len()];
+    let (mut agreed, mut starts) = (vec![0; FIELDS.len()], HashMap::new());
     for (index, (segment, reading)) in segments.iter().zip(readings).enumerate() {
-        let fields = explain(&segment.frame().with_context(|| format!("packet {}", index + 1))?);
+        let frame = segment.frame().with_context(|| format!("packet {}", index + 1))?;
+        let (fields, call) = (explain(&frame), segment_name(frame.header.kind().request()));
+        // Wireshark joins the segments of a long call, and shows the whole with the last.
+        let (cut, is_last) = (
+            (segment.from, frame.header.conversation),
+            frame.header.control().contains(Control::LAST),
+        );
+        let start = match (frame.header.is_continuation(), is_last) {
+            (true, true) => starts.remove(&cut),
+            (false, false) if frame.header.kind().may_be_cut() => {
+                starts.insert(cut, fields.clone()).and(None)
+            }
+            _ => None,
+        };
         for (at, ((_, paths), theirs)) in FIELDS.iter().zip(&reading.values).enumerate() {
-            let is_at = |field: &&Field| paths.iter().any(|path| is_path(field, path));
-            let trouble = match fields.iter().find(is_at) {
+            let is_at = |field: &&Field| paths.iter().any(|path| is_path(field, &call, path));
+            let joined = start.iter().flatten().filter(|_| !theirs.is_empty());
+            let trouble = match fields.iter().chain(joined).find(is_at) {
+                Some(own) if theirs.is_empty() && is_passed_over(own, &frame.body) => continue,
                 None if theirs.is_empty() => continue,
                 Some(own) if is_same(own, theirs) => {
                     agreed[at] += 1;
@@ -154,7 +171,21 @@ fn compare_fields(segments: &[&Segment], readings: &[Reading], tally: &Tally) ->
     Ok(())
 }
 
-fn is_path(field: &Field, path: &str) -> bool {
+/// Wireshark 4.0 does not know the length of a version 3 LPOO, and finds the MQOD behind one only
+/// in some calls. It misses it in most of the real captures' requests too.
+fn is_passed_over(field: &Field, body: &Body<'_>) -> bool {
+    field.structure == "MQOD" && matches!(body, Body::Call { verb: Verb::SpiOpen { .. }, .. })
+}
+
+/// Wireshark 4.0 looks in the wrong place for the records or the selector of an SPI open, whoever
+/// wrote it, IBM's client included. No capture has either.
+fn has_records_in_spi_open(segment: &Segment) -> bool {
+    let body = segment.frame().map(|frame| frame.body);
+    matches!(body, Ok(Body::Call { verb: Verb::SpiOpen { records: [_, ..], .. }, .. }))
+}
+
+fn is_path(field: &Field, call: &str, path: &str) -> bool {
+    let path = path.strip_prefix(call).and_then(|rest| rest.strip_prefix(' ')).unwrap_or(path);
     path.split_once('.').unwrap_or(("", path)) == (field.structure, field.name)
 }
 

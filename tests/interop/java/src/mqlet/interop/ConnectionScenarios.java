@@ -39,7 +39,7 @@ final class ConnectionScenarios {
         var queue = bench.open();
         put(queue, "signed");
         assertEquals(bench.route.user(), await(queue).userId.strip());
-        assertNotNull(bench.jms().createSession());
+        assertNotNull(Jms.session(bench.jms()));
     }
 
     @Scenario(Purpose.PASSWORDS)

@@ -6,12 +6,11 @@ import static org.junit.jupiter.api.Assertions.*;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
-import javax.jms.BytesMessage;
 import javax.jms.DeliveryMode;
 import javax.jms.Queue;
-import javax.jms.TextMessage;
 import org.json.JSONObject;
 
 /** Messages between JMS and mqlet's command line. */
@@ -51,7 +50,7 @@ final class CrossingScenarios {
 
     @Scenario
     void mqletGetsTextAndProperties(Bench bench) throws Exception {
-        var session = bench.jms().createSession();
+        var session = session(bench.jms());
         var sent = session.createTextMessage(TEXT);
         sent.setStringProperty("note", TEXT);
         sent.setIntProperty("count", 5);
@@ -71,18 +70,19 @@ final class CrossingScenarios {
 
     @Scenario
     void mqletGetsBytes(Bench bench) throws Exception {
-        var session = bench.jms().createSession();
+        var session = session(bench.jms());
         var sent = session.createBytesMessage();
         sent.writeBytes(pattern(40_001));
         send(session, bench.queue, sent);
-        assertArrayEquals(pattern(40_001), mqlet(bench, new byte[0], "get", "--raw"));
+        var data = new JSONObject(mqletGet(bench, "--json")).getString("data_base64");
+        assertArrayEquals(pattern(40_001), Base64.getDecoder().decode(data));
     }
 
     @Scenario
     void jmsGetsText(Bench bench) throws Exception {
         mqletPut(bench);
-        var got = receive(consumer(bench.jms().createSession(), bench.queue));
-        assertEquals(TEXT, assertInstanceOf(TextMessage.class, got).getText());
+        var got = receive(consumer(session(bench.jms()), bench.queue));
+        assertEquals(TEXT, textOf(got));
         assertEquals(DeliveryMode.PERSISTENT, got.getJMSDeliveryMode());
     }
 
@@ -90,8 +90,8 @@ final class CrossingScenarios {
     void jmsGetsPropertiesAndHeaders(Bench bench) throws Exception {
         mqletPut(bench, "--property", "note=a <&> b", "--priority", "7",
             "--correl-id", HexFormat.of().formatHex(id("mine")), "--reply-to", bench.otherQueue);
-        var got = receive(consumer(bench.jms().createSession(), bench.queue));
-        assertEquals(TEXT, assertInstanceOf(TextMessage.class, got).getText());
+        var got = receive(consumer(session(bench.jms()), bench.queue));
+        assertEquals(TEXT, textOf(got));
         assertEquals("a <&> b", got.getStringProperty("note"));
         assertEquals(7, got.getJMSPriority());
         assertArrayEquals(id("mine"), got.getJMSCorrelationIDAsBytes());
@@ -101,9 +101,8 @@ final class CrossingScenarios {
     @Scenario
     void jmsGetsBytes(Bench bench) throws Exception {
         mqlet(bench, pattern(40_001), "put", "--file", "-", "--property", "kind=scan");
-        var got = receive(consumer(bench.jms().createSession(), bench.queue));
-        assertInstanceOf(BytesMessage.class, got);
-        assertArrayEquals(pattern(40_001), got.getBody(byte[].class));
+        var got = receive(consumer(session(bench.jms()), bench.queue));
+        assertArrayEquals(pattern(40_001), bytesOf(got));
         assertEquals("scan", got.getStringProperty("kind"));
     }
 }

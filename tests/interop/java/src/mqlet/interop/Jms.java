@@ -1,17 +1,40 @@
 package mqlet.interop;
 
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
+import javax.jms.BytesMessage;
+import javax.jms.Connection;
 import javax.jms.JMSException;
 import javax.jms.Message;
 import javax.jms.MessageConsumer;
 import javax.jms.Session;
+import javax.jms.TextMessage;
 
-/** Short forms of JMS calls. */
+/** Short forms of JMS calls, all of JMS 1.1: at SHARECNV(0), IBM's client has no later ones. */
 final class Jms {
     private Jms() {
+    }
+
+    static Session session(Connection connection) throws JMSException {
+        return connection.createSession(false, Session.AUTO_ACKNOWLEDGE);
+    }
+
+    static Session transacted(Connection connection) throws JMSException {
+        return connection.createSession(true, Session.SESSION_TRANSACTED);
+    }
+
+    static String textOf(Message message) throws JMSException {
+        return assertInstanceOf(TextMessage.class, message).getText();
+    }
+
+    static byte[] bytesOf(Message message) throws JMSException {
+        var bytesMessage = assertInstanceOf(BytesMessage.class, message);
+        var bytes = new byte[(int) bytesMessage.getBodyLength()];
+        bytesMessage.readBytes(bytes);
+        return bytes;
     }
 
     static void send(Session session, String queue, String... texts) throws JMSException {
@@ -39,7 +62,7 @@ final class Jms {
     }
 
     static String receiveText(MessageConsumer consumer) throws JMSException {
-        return receive(consumer).getBody(String.class);
+        return textOf(receive(consumer));
     }
 
     /** The next thing that a listener has noted. */

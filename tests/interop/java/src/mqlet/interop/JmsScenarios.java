@@ -19,7 +19,7 @@ import javax.jms.Session;
 final class JmsScenarios {
     @Scenario
     void headersAndPropertiesArrive(Bench bench) throws Exception {
-        var session = bench.jms().createSession();
+        var session = session(bench.jms());
         var sent = session.createTextMessage("Grüße, 世界");
         sent.setStringProperty("colour", "red");
         sent.setLongProperty("amount", 1L << 40);
@@ -29,7 +29,7 @@ final class JmsScenarios {
             .send(sent, DeliveryMode.PERSISTENT, 7, 600_000);
 
         var got = receive(consumer(session, bench.queue));
-        assertEquals("Grüße, 世界", got.getBody(String.class));
+        assertEquals("Grüße, 世界", textOf(got));
         assertEquals("red", got.getStringProperty("colour"));
         assertEquals(1L << 40, got.getObjectProperty("amount"));
         assertEquals("order", got.getJMSType());
@@ -43,30 +43,30 @@ final class JmsScenarios {
 
     @Scenario
     void aMessageLargerThanASegmentArrives(Bench bench) throws Exception {
-        var session = bench.jms().createSession();
+        var session = session(bench.jms());
         var sent = session.createBytesMessage();
         sent.writeBytes(pattern(70_001));
         send(session, bench.queue, sent);
         var consumer = consumer(session, bench.queue);
-        assertArrayEquals(pattern(70_001), receive(consumer).getBody(byte[].class));
+        assertArrayEquals(pattern(70_001), bytesOf(receive(consumer)));
         assertNull(consumer.receiveNoWait());
     }
 
     @Scenario
     void aReceiveEndsEmptyOrIsWoken(Bench bench) throws Exception {
         var connection = bench.jms();
-        var consumer = consumer(connection.createSession(), bench.queue);
+        var consumer = consumer(session(connection), bench.queue);
         assertNull(consumer.receiveNoWait());
         assertNull(consumer.receive(MOMENT));
         var got = blocked(consumer::receive);
-        send(connection.createSession(), bench.queue, "wake");
-        assertEquals("wake", got.get().getBody(String.class));
+        send(session(connection), bench.queue, "wake");
+        assertEquals("wake", textOf(got.get()));
     }
 
     @Scenario
     void closingEndsAWaitingReceive(Bench bench) throws Exception {
         var connection = bench.jms();
-        var got = blocked(consumer(connection.createSession(), bench.queue)::receive);
+        var got = blocked(consumer(session(connection), bench.queue)::receive);
         Thread.sleep(MOMENT);
         connection.close();
         assertNull(got.get());
@@ -76,12 +76,12 @@ final class JmsScenarios {
 
     @Scenario
     void aBrowserRemovesNothing(Bench bench) throws Exception {
-        var session = bench.jms().createSession();
+        var session = session(bench.jms());
         send(session, bench.queue, "a", "b", "c");
         var seen = new ArrayList<String>();
         var messages = session.createBrowser(session.createQueue(bench.queue)).getEnumeration();
         while (messages.hasMoreElements()) {
-            seen.add(((Message) messages.nextElement()).getBody(String.class));
+            seen.add(textOf((Message) messages.nextElement()));
         }
         assertEquals(List.of("a", "b", "c"), seen);
         assertEquals(3, bench.open().getCurrentDepth());
@@ -89,7 +89,7 @@ final class JmsScenarios {
 
     @Scenario
     void aTransactedSessionCommitsAndRollsBack(Bench bench) throws Exception {
-        var session = bench.jms().createSession(Session.SESSION_TRANSACTED);
+        var session = transacted(bench.jms());
         var queue = session.createQueue(bench.queue);
         send(session, bench.queue, "undone");
         session.rollback();
@@ -110,18 +110,18 @@ final class JmsScenarios {
     @Scenario
     void whatIsNotAcknowledgedComesBack(Bench bench) throws Exception {
         var connection = bench.jms();
-        var session = connection.createSession(Session.CLIENT_ACKNOWLEDGE);
+        var session = connection.createSession(false, Session.CLIENT_ACKNOWLEDGE);
         send(session, bench.queue, "a", "b");
         var consumer = consumer(session, bench.queue);
         receive(consumer).acknowledge();
         assertEquals("b", receiveText(consumer));
         session.close();
-        assertEquals("b", receiveText(consumer(connection.createSession(), bench.queue)));
+        assertEquals("b", receiveText(consumer(session(connection), bench.queue)));
     }
 
     @Scenario
     void selectorsMatchIds(Bench bench) throws Exception {
-        var session = bench.jms().createSession();
+        var session = session(bench.jms());
         var queue = session.createQueue(bench.queue);
         var sent = new ArrayList<Message>();
         for (var name : List.of("a", "b", "c")) {
@@ -141,28 +141,31 @@ final class JmsScenarios {
     /** IBM's client leaves this selector to the queue manager. */
     @Scenario
     void aSelectorMatchesACorrelationIdThatIsText(Bench bench) throws Exception {
-        var session = bench.jms().createSession();
-        for (var name : List.of("order-1", "order-2")) {
+        var session = session(bench.jms());
+        var start = "longer than a descriptor's field ";
+        for (var name : List.of("short", start + 1, start + 2)) {
             var message = session.createTextMessage(name);
             message.setJMSCorrelationID(name);
             send(session, bench.queue, message);
         }
-        var consumer =
-            session.createConsumer(session.createQueue(bench.queue), "JMSCorrelationID='order-2'");
-        assertEquals("order-2", receiveText(consumer));
-        assertNull(consumer.receiveNoWait());
+        for (var name : List.of(start + 2, "short")) {
+            var selector = "JMSCorrelationID = '" + name.replace("'", "''") + "'";
+            var consumer = session.createConsumer(session.createQueue(bench.queue), selector);
+            assertEquals(name, receiveText(consumer));
+            assertNull(consumer.receiveNoWait());
+        }
     }
 
     @Scenario
     void aTemporaryQueueTakesAReply(Bench bench) throws Exception {
         bench.model();
-        var session = bench.jms().createSession();
+        var session = session(bench.jms());
         var replies = session.createTemporaryQueue();
         var request = session.createTextMessage("ping");
         request.setJMSReplyTo(replies);
         send(session, bench.queue, request);
 
-        var service = bench.jms().createSession();
+        var service = session(bench.jms());
         var asked = receive(consumer(service, bench.queue));
         var reply = service.createTextMessage("pong");
         reply.setJMSCorrelationID(asked.getJMSMessageID());
@@ -176,12 +179,12 @@ final class JmsScenarios {
         }
         replies.delete();
         assertThrows(InvalidDestinationException.class,
-            () -> service.createProducer(asked.getJMSReplyTo()));
+            () -> service.createProducer(asked.getJMSReplyTo()).send(reply));
     }
 
     @Scenario
     void asynchronousPutsArriveInOrder(Bench bench) throws Exception {
-        var session = bench.jms().createSession();
+        var session = session(bench.jms());
         var queue = (MQQueue) session.createQueue(bench.queue);
         queue.setPutAsyncAllowed(WMQConstants.WMQ_PUT_ASYNC_ALLOWED_ENABLED);
         var producer = session.createProducer(queue);
@@ -204,13 +207,13 @@ final class JmsScenarios {
         var connection = bench.jms();
         var sessions = new ArrayList<Session>();
         for (int number = 0; number < 11; number++) {
-            sessions.add(connection.createSession(Session.SESSION_TRANSACTED));
+            sessions.add(transacted(connection));
             send(sessions.get(number), bench.queue, "session " + number);
         }
         sessions.get(3).commit();
         sessions.get(10).commit();
         connection.close();
-        var consumer = consumer(bench.jms().createSession(), bench.queue);
+        var consumer = consumer(session(bench.jms()), bench.queue);
         assertEquals("session 3", receiveText(consumer));
         assertEquals("session 10", receiveText(consumer));
         assertNull(consumer.receiveNoWait());
@@ -220,7 +223,7 @@ final class JmsScenarios {
     void aPoisonMessageMovesToTheBackoutQueue(Bench bench) throws Exception {
         var name = bench.define(MQQT_LOCAL,
             Map.of(MQIA_BACKOUT_THRESHOLD, 2, MQCA_BACKOUT_REQ_Q_NAME, bench.queue));
-        var session = bench.jms().createSession(Session.SESSION_TRANSACTED);
+        var session = transacted(bench.jms());
         send(session, name, "poison", "good");
         session.commit();
         var consumer = consumer(session, name);

@@ -12,7 +12,6 @@ import java.util.concurrent.TimeUnit;
 import javax.jms.JMSException;
 import javax.jms.Message;
 import javax.jms.MessageListener;
-import javax.jms.Session;
 
 /** JMS message listeners. */
 final class ListenerScenarios {
@@ -34,16 +33,16 @@ final class ListenerScenarios {
     }
 
     private MessageListener notingText() {
-        return noting(message -> message.getBody(String.class));
+        return noting(Jms::textOf);
     }
 
     @Scenario
     void eachMessageIsHeardOnce(Bench bench) throws Exception {
         var connection = bench.jms();
-        var sender = connection.createSession();
+        var sender = session(connection);
         var longText = "long".repeat(10_000);
         send(sender, bench.queue, "before");
-        consumer(connection.createSession(), bench.queue).setMessageListener(notingText());
+        consumer(session(connection), bench.queue).setMessageListener(notingText());
         assertEquals("before", next(heard));
         send(sender, bench.queue, longText, "after");
         assertEquals(longText, next(heard));
@@ -56,7 +55,7 @@ final class ListenerScenarios {
     @Scenario
     void aStoppedConnectionDeliversNothing(Bench bench) throws Exception {
         var connection = bench.jms();
-        consumer(connection.createSession(), bench.queue).setMessageListener(notingText());
+        consumer(session(connection), bench.queue).setMessageListener(notingText());
         connection.stop();
         put(bench.open(), "held");
         assertNull(heard.poll(MOMENT, TimeUnit.MILLISECONDS));
@@ -68,7 +67,7 @@ final class ListenerScenarios {
     void aRollbackRedelivers(Bench bench) throws Exception {
         put(bench.open(), "a");
         var connection = bench.jms();
-        var session = connection.createSession(Session.SESSION_TRANSACTED);
+        var session = transacted(connection);
         consumer(session, bench.queue).setMessageListener(noting(message -> {
             if (message.getJMSRedelivered()) {
                 session.commit();
@@ -90,10 +89,10 @@ final class ListenerScenarios {
         put(bench.open(bench.otherQueue), "b");
         var connection = bench.jms();
         connection.stop();
-        var session = connection.createSession(Session.SESSION_TRANSACTED);
+        var session = transacted(connection);
         var committed = new HashSet<String>();
         var listener = noting(message -> {
-            var text = message.getBody(String.class);
+            var text = textOf(message);
             if (committed.isEmpty() || message.getJMSRedelivered()) {
                 session.commit();
                 committed.add(text);
@@ -113,7 +112,7 @@ final class ListenerScenarios {
 
     @Scenario
     void aClosedConsumerTakesNoMore(Bench bench) throws Exception {
-        var consumer = consumer(bench.jms().createSession(), bench.queue);
+        var consumer = consumer(session(bench.jms()), bench.queue);
         consumer.setMessageListener(notingText());
         var queue = bench.open();
         put(queue, "heard");

@@ -24,6 +24,8 @@ public final class Main implements TestExecutionListener {
             .filters(ClassNameFilter.includeClassNamePatterns(".*Scenarios"))
             .configurationParameter(JUPITER + "parallel.enabled", "true")
             .configurationParameter(JUPITER + "parallel.mode.default", "concurrent")
+            .configurationParameter(JUPITER + "parallel.config.executor-service",
+                "worker_thread_pool")
             .configurationParameter(JUPITER + "parallel.config.strategy", "fixed")
             .configurationParameter(JUPITER + "parallel.config.fixed.parallelism",
                 String.valueOf(Bench.capacity()))

@@ -154,7 +154,7 @@ public final class Puppet {
 
     private void listen() throws Exception {
         listeners = route().factory().createConnection();
-        var session = listeners.createSession();
+        var session = Jms.session(listeners);
         for (var queue : text("queues").split(",")) {
             Jms.consumer(session, queue).setMessageListener(message -> { });
         }

@@ -51,7 +51,7 @@ final class SpringScenarios {
     void aContainerRetriesAFailure(Bench bench) throws Exception {
         var heard = new LinkedBlockingQueue<String>();
         var container = listen(bench, (message, session) -> {
-            var text = message.getBody(String.class);
+            var text = textOf(message);
             if ("b".equals(text) && !message.getJMSRedelivered()) {
                 throw new IllegalStateException("not yet");
             }
@@ -72,11 +72,11 @@ final class SpringScenarios {
         bench.model();
         listen(bench, (request, session) -> {
             try (var producer = session.createProducer(request.getJMSReplyTo())) {
-                producer.send(session.createTextMessage(request.getBody(String.class) + "!"));
+                producer.send(session.createTextMessage(textOf(request) + "!"));
             }
         });
         var reply = template(bench)
             .sendAndReceive(bench.queue, session -> session.createTextMessage("ping"));
-        assertEquals("ping!", reply.getBody(String.class));
+        assertEquals("ping!", textOf(reply));
     }
 }

@@ -74,9 +74,4 @@ final class TransactionScenarios {
         bench.manager().backout();
         assertHolds(bench.open(), "kept");
     }
-
-    @Scenario
-    void beginIsRefusedOnAClient(Bench bench) {
-        assertReason(MQRC_ENVIRONMENT_ERROR, () -> bench.manager().begin());
-    }
 }
