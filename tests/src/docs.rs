@@ -17,3 +17,6 @@ mod queue_manager {}
 
 #[doc = include_str!("../../docs/rust.md")]
 mod rust {}
+
+#[doc = include_str!("../../README.md")]
+mod readme {}
