@@ -213,7 +213,7 @@ impl Engine {
         purpose: Purpose,
     ) -> Option<Ticket> {
         // Work that needs no store still may not overtake its connection's earlier work.
-        if !unit.is_durable && !connection.as_ref().is_some_and(|it| it.is_staged) {
+        if unit.durable_messages == 0 && !connection.as_ref().is_some_and(|it| it.is_staged) {
             self.apply(unit);
             purpose.count(connection?, Ok(()));
             return None;

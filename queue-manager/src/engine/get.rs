@@ -12,9 +12,10 @@ use super::connection::Connection;
 use super::durable::Purpose;
 use super::groups::Position;
 use super::open::{INPUT, Opened};
+use super::own_puts::OwnPuts;
 use super::present::{PROPERTIES, present};
 use super::queue::Key;
-use super::select::{ASSEMBLING, Cursor, Filter, View, token};
+use super::select::{ASSEMBLING, Cursor, Filter, Own, View, token};
 use super::waiters::{HandleId, Wish};
 use super::{ConnectionId, Engine, Outcome, Reply, any_of, at_most_one, ensure};
 use crate::objects::attributes::{CCSID, GET, PROPCTL};
@@ -104,7 +105,10 @@ impl Engine {
         buffer_length: usize,
     ) -> Outcome<Got> {
         let handle_id = (connection.id, handle);
-        let opened = connection.opened(handle)?;
+        if gmo.options().intersects(UNDER_SYNCPOINT) {
+            self.index_own_puts(&mut connection.unit);
+        }
+        let opened = connection.handles.get_mut(&handle).ok_or(Reason::HOBJ_ERROR)?;
         check_options(md, gmo)?;
         let options = gmo.options();
         let browses = options.intersects(BROWSING);
@@ -125,11 +129,11 @@ impl Engine {
         }
         self.catalog.check_enabled(route, GET, Reason::GET_INHIBITED)?;
 
-        let keys = self.search(handle_id, opened, queue, md, gmo)?;
+        let keys = self.search(handle_id, opened, &connection.unit.own_puts, queue, md, gmo)?;
         let found = self.read(queue, keys)?;
         let is_syncpoint = options.contains(GetOptions::SYNCPOINT)
             || (options.contains(GetOptions::SYNCPOINT_IF_PERSISTENT)
-                && self.queues[&queue].get(found.keys[0]).is_some_and(|it| it.is_persistent()));
+                && self.queues[&queue].get_any(found.keys[0]).is_some_and(|it| it.is_persistent()));
         let is_logical = options.contains(GetOptions::LOGICAL_ORDER);
         let begun = opened.positions.get.filter(|_| !browses);
         let is_consistent = begun.is_none_or(|begun| begun.is_syncpoint == is_syncpoint);
@@ -173,6 +177,7 @@ impl Engine {
         &mut self,
         handle: HandleId,
         opened: &mut Opened,
+        puts: &OwnPuts,
         queue: ObjectId,
         md: &Md,
         gmo: &Gmo,
@@ -183,6 +188,7 @@ impl Engine {
                 queue: &self.queues[&queue],
                 now: self.clock.now,
                 own_locks: &cursor.locked,
+                own_puts: None,
             };
             let filter = Filter::only(cursor.under.ok_or(Reason::NO_MSG_UNDER_CURSOR)?);
             let select = |options| view.select(&filter, Key::START, options, None);
@@ -217,8 +223,14 @@ impl Engine {
             filter = filter.correlated(correlation.id());
         }
         let mut after = if browses && begun.is_none() { cursor.after } else { Key::START };
+        if let (Some(tag), Some(queue)) = (filter.tag(), self.queues.get_mut(&queue)) {
+            queue.index_like(tag);
+        }
+        let must_be_persistent = options.contains(GetOptions::SYNCPOINT_IF_PERSISTENT);
+        let own_puts =
+            options.intersects(UNDER_SYNCPOINT).then_some(Own { puts, queue, must_be_persistent });
         let (now, own_locks) = (self.clock.now, cursor.locked.as_slice());
-        while let Some(keys) = (View { queue: &self.queues[&queue], now, own_locks })
+        while let Some(keys) = (View { queue: &self.queues[&queue], now, own_locks, own_puts })
             .select(&filter, after, options, begun)
         {
             let Some(correlation) = &opened.correlation else { return Ok(keys) };
@@ -235,9 +247,9 @@ impl Engine {
         Err(Reason::NO_MSG_AVAILABLE)
     }
 
-    /// An available message's descriptor, with the time that it has left, and its data.
+    /// A message's descriptor, with the time that it has left, and its data.
     pub(super) fn load(&mut self, queue: ObjectId, key: Key) -> Result<(Md, Bytes), Reason> {
-        let message = self.queues[&queue].get(key).ok_or(Reason::NO_MSG_AVAILABLE)?;
+        let message = self.queues[&queue].get_any(key).ok_or(Reason::NO_MSG_AVAILABLE)?;
         let mut md = message.md.clone();
         if let Some(time) = message.expires {
             let left = time.0.saturating_sub(self.clock.now.0).div_ceil(100);

@@ -292,7 +292,7 @@ impl Engine {
         let Some(queue) = self.queues.get_mut(&id) else { return };
         self.memory_used += message.memory();
         if message.is_durable() {
-            unit.is_durable = true;
+            unit.durable_messages += 1;
             unit.unwritten_bytes += message.length;
         }
         unit.steps.push(Step { action: Action::Put, queue: id, key });

@@ -1,12 +1,12 @@
 //! The messages of one local queue, in order and indexed.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Bound::{Excluded, Included, Unbounded};
 
 use bytes::Bytes;
 use mqlet_core::mqi::{Id, Md, Persistence};
 
 use super::Timestamp;
+use super::shelf::{Index, Shelf};
 use crate::objects::attributes::MAX_PRIORITY;
 
 const PRIORITIES: usize = MAX_PRIORITY as usize + 1;
@@ -90,9 +90,8 @@ pub(super) enum Tag {
 }
 
 impl Tag {
-    /// Stands for it in the index, in a fifth of the space. Ids that differ only at their end, as
-    /// generated ones do, stay neighbours. Two tags may share a digest.
-    fn digest(self) -> u64 {
+    /// Stands for it in the index, in a fifth of the space. Two tags may share a digest.
+    pub fn digest(self) -> u64 {
         let (kind, id) = match self {
             Self::MsgId(id) => (1, id),
             Self::CorrelId(id) => (2, id),
@@ -107,11 +106,33 @@ impl Tag {
     }
 }
 
+/// The ids that a get has selected by. Most queues need no index of either.
+#[derive(Clone, Copy, Default)]
+struct Indexed {
+    msg_ids: bool,
+    correl_ids: bool,
+}
+
+impl Indexed {
+    fn has(self, tag: Tag) -> bool {
+        match tag {
+            Tag::MsgId(_) => self.msg_ids,
+            Tag::CorrelId(_) => self.correl_ids,
+            Tag::Piece(..) | Tag::GroupId(_) => true,
+        }
+    }
+
+    fn digests(self, message: &Message) -> impl Iterator<Item = u64> + use<> {
+        message.tags().filter(move |&tag| self.has(tag)).map(Tag::digest)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Queue {
     /// What a get can see.
-    available: BTreeMap<Key, Box<Message>>,
-    index: BTreeSet<(u64, Key)>,
+    available: Shelf<Box<Message>>,
+    index: Index,
+    indexed: Indexed,
     /// What a unit of work has put or got. Kept apart, so that no get has to step over it.
     pub uncommitted: BTreeMap<Key, Box<Message>>,
     /// Available messages that only the handle which locked them can see.
@@ -143,26 +164,43 @@ impl Queue {
     }
 
     pub fn insert(&mut self, key: Key, message: Box<Message>) {
-        self.index.extend(message.tags().map(|tag| (tag.digest(), key)));
+        self.indexed.digests(&message).for_each(|digest| self.index.insert(digest, key));
         self.available.insert(key, message);
     }
 
     pub fn remove(&mut self, key: Key) -> Option<Box<Message>> {
-        let message = self.available.remove(&key)?;
-        for tag in message.tags() {
-            self.index.remove(&(tag.digest(), key));
-        }
+        let message = self.available.remove(key)?;
+        self.indexed.digests(&message).for_each(|digest| self.index.remove(digest, key));
         self.locked.remove(&key);
         Some(message)
     }
 
     /// An available message.
     pub fn get(&self, key: Key) -> Option<&Message> {
-        self.available.get(&key).map(Box::as_ref)
+        self.available.get(key).map(Box::as_ref)
+    }
+
+    /// A message that is available or uncommitted.
+    pub fn get_any(&self, key: Key) -> Option<&Message> {
+        self.get(key).or_else(|| self.uncommitted.get(&key).map(Box::as_ref))
+    }
+
+    /// Makes [`find`](Self::find) ready for tags of this kind.
+    pub fn index_like(&mut self, tag: Tag) {
+        if self.indexed.has(tag) {
+            return;
+        }
+        let before = self.indexed;
+        self.indexed.msg_ids |= matches!(tag, Tag::MsgId(_));
+        self.indexed.correl_ids |= matches!(tag, Tag::CorrelId(_));
+        for (key, message) in self.available.after(Key::START) {
+            let new = message.tags().filter(|&tag| self.indexed.has(tag) && !before.has(tag));
+            new.for_each(|tag| self.index.insert(tag.digest(), key));
+        }
     }
 
     pub fn messages(&self) -> impl Iterator<Item = (Key, &Message)> {
-        self.available.iter().map(|(&key, message)| (key, message.as_ref()))
+        self.available.after(Key::START).map(|(key, message)| (key, message.as_ref()))
     }
 
     /// The first available message after `after` that `accept` takes. `tag` only narrows the search.
@@ -174,13 +212,12 @@ impl Queue {
     ) -> Option<Key> {
         match tag {
             Some(tag) => {
-                let tag = tag.digest();
-                let tagged = self.index.range((Excluded((tag, after)), Included((tag, Key(!0)))));
-                tagged.map(|entry| entry.1).find(|&key| accept(key, &self.available[&key]))
+                let mut tagged = self.index.after(tag.digest(), after);
+                tagged.find(|&key| self.get(key).is_some_and(|message| accept(key, message)))
             }
             None => {
-                let mut later = self.available.range((Excluded(after), Unbounded));
-                later.find(|(key, message)| accept(**key, message)).map(|(&key, _)| key)
+                let mut later = self.available.after(after);
+                later.find(|(key, message)| accept(*key, message)).map(|(key, _)| key)
             }
         }
     }

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use mqlet_core::layout::Bytes;
 use mqlet_core::mqi::{GetOptions, Gmo, Id, MatchOptions, Md, Reason};
 
+use super::catalog::ObjectId;
 use super::groups::{Next, Position, is_in_group, is_segment};
+use super::own_puts::OwnPuts;
 use super::queue::{Key, Message, Queue, Tag};
 use super::{Timestamp, any_of, ensure};
 
@@ -119,6 +121,16 @@ pub(super) struct View<'a> {
     pub queue: &'a Queue,
     pub now: Timestamp,
     pub own_locks: &'a [Key],
+    pub own_puts: Option<Own<'a>>,
+}
+
+/// The uncommitted puts that a get can take.
+#[derive(Clone, Copy)]
+pub(super) struct Own<'a> {
+    pub puts: &'a OwnPuts,
+    pub queue: ObjectId,
+    /// The get is under syncpoint only if its message is persistent.
+    pub must_be_persistent: bool,
 }
 
 impl View<'_> {
@@ -167,21 +179,32 @@ impl View<'_> {
                 && filter.matches(&message.md)
                 && accept(&message.md)
         };
-        match filter.key {
-            Some(key) => (key > after && suits(key, self.queue.get(key)?)).then_some(key),
-            None => self.queue.find(filter.tag(), after, suits),
+        if let Some(key) = filter.key {
+            return (key > after && suits(key, self.get(key)?)).then_some(key);
         }
+        let committed = self.queue.find(filter.tag(), after, &mut suits);
+        let Some(own) = self.own_puts else { return committed };
+        let own = own.puts.after(own.queue, filter.tag(), after);
+        let mut earlier = own.take_while(|&key| committed.is_none_or(|other| key < other));
+        earlier.find(|&key| self.get(key).is_some_and(|message| suits(key, message))).or(committed)
+    }
+
+    fn get(&self, key: Key) -> Option<&Message> {
+        self.queue.get(key).or_else(|| {
+            let own = self.own_puts.filter(|own| own.puts.contains(own.queue, key))?;
+            self.queue.get_any(key).filter(|it| it.is_persistent() || !own.must_be_persistent)
+        })
     }
 
     /// The pieces from `first` to the end of its message, or of its group, if all are there.
     fn pieces(&self, first: Key, whole_group: bool) -> Option<Vec<Key>> {
-        let (mut keys, mut last) = (vec![first], self.queue.get(first)?);
+        let (mut keys, mut last) = (vec![first], self.get(first)?);
         while let Some(next) = Next::after(&last.md, last.length)
             && (whole_group || next.in_message())
         {
             let key = self.find(&Filter::piece(next), Key::START, |_| true)?;
             keys.push(key);
-            last = self.queue.get(key)?;
+            last = self.get(key)?;
         }
         Some(keys)
     }

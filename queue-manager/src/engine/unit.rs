@@ -7,6 +7,7 @@ use super::catalog::ObjectId;
 use super::connection::Connection;
 use super::durable::Purpose;
 use super::groups::Positions;
+use super::own_puts::OwnPuts;
 use super::queue::{Key, Message};
 use super::{ConnectionId, Engine, Outcome, Reply, ensure};
 use crate::objects::attributes::MAXUMSGS;
@@ -28,12 +29,13 @@ pub(super) struct Step {
 #[derive(Default)]
 pub(super) struct Unit {
     pub steps: Vec<Step>,
+    pub own_puts: OwnPuts,
     /// The queues whose trigger messages are due when it ends.
     pub triggers: Vec<ObjectId>,
     /// Where handles stood in their groups before it moved them.
     pub positions: Vec<(Handle, Positions)>,
-    /// Whether committing it changes the store.
-    pub is_durable: bool,
+    /// How many of its messages a commit must write to the store, or remove from there.
+    pub durable_messages: usize,
     /// Whether the application asked for it, so that a backout counts against its messages.
     pub is_syncpoint: bool,
     /// Whether it lacks a put that the application believes it has.
@@ -52,7 +54,7 @@ impl Unit {
         }
         self.steps.append(&mut other.steps);
         self.triggers.append(&mut other.triggers);
-        self.is_durable |= other.is_durable;
+        self.durable_messages += other.durable_messages;
         self.is_doomed |= other.is_doomed;
         self.unwritten_bytes += other.unwritten_bytes;
     }
@@ -140,11 +142,7 @@ impl Engine {
             let Some(mut message) = self.take_uncommitted(step) else { continue };
             let Some(queue) = self.queues.get_mut(&step.queue) else { continue };
             match step.action {
-                Action::Put => {
-                    queue.uncount(step.key);
-                    self.journal.drop_spilled(step.key, &message);
-                    self.discard(step.key, &message);
-                }
+                Action::Put => self.undo_put(step.queue, step.key, &message),
                 Action::Get => {
                     queue.count(step.key);
                     if unit.is_syncpoint {
@@ -163,7 +161,13 @@ impl Engine {
         unit.triggers.into_iter().for_each(|queue| self.trigger_after_backout(queue));
     }
 
-    /// `None` if it was on a temporary queue that has gone.
+    pub(super) fn undo_put(&mut self, id: ObjectId, key: Key, message: &Message) {
+        self.queues.entry(id).and_modify(|queue| queue.uncount(key));
+        self.journal.drop_spilled(key, message);
+        self.discard(key, message);
+    }
+
+    /// `None` if its own unit has got it, or it was on a temporary queue that has gone.
     fn take_uncommitted(&mut self, step: Step) -> Option<Box<Message>> {
         self.queues.get_mut(&step.queue)?.uncommitted.remove(&step.key)
     }
@@ -175,14 +179,14 @@ impl Engine {
         queue.insert(key, message);
     }
 
-    /// Moves an available message into a unit of work.
+    /// Moves an available message into a unit of work, or removes one that the unit has put.
     pub(super) fn take(&mut self, unit: &mut Unit, id: ObjectId, key: Key) {
         let Some(queue) = self.queues.get_mut(&id) else { return };
-        let Some(message) = queue.remove(key) else { return };
+        let Some(message) = queue.remove(key) else { return self.take_own_put(unit, id, key) };
         if let Some(time) = message.expires {
             self.expiries.remove(&(time, id, key));
         }
-        unit.is_durable |= message.is_durable();
+        unit.durable_messages += usize::from(message.is_durable());
         unit.steps.push(Step { action: Action::Get, queue: id, key });
         queue.uncount(key);
         queue.uncommitted.insert(key, message);

@@ -2,6 +2,7 @@
 
 mod calls;
 mod model;
+mod options;
 mod restart;
 mod xa;
 

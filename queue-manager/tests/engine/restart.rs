@@ -95,12 +95,24 @@ fn writer() {
     }
 }
 
-fn spawn_writer(folder: &tempfile::TempDir, setup: &str) -> Child {
+/// Prepares a branch, says so, and waits for its input to end.
+#[test]
+#[ignore = "the child process of another test"]
+fn preparer() {
+    let Some(folder) = std::env::var_os(FOLDER) else { return };
+    let mut rig = Rig::on(DiskStore::open(folder).unwrap());
+    let queue = rig.open_for_xa(Q1);
+    rig.prepare_exchange(queue, &xa::xid(1));
+    println!("\nprepared");
+    std::io::stdin().lines().for_each(drop);
+}
+
+fn spawn(child: &str, folder: &tempfile::TempDir, setup: &str) -> Child {
     let script =
-        format!("{setup} exec \"$0\" --exact engine::restart::writer --ignored --nocapture");
+        format!("{setup} exec \"$0\" --exact engine::restart::{child} --ignored --nocapture");
     let mut command = Command::new("sh");
     command.args(["-c", &script]).arg(std::env::current_exe().unwrap());
-    command.env(FOLDER, folder.path()).stdout(Stdio::piped()).spawn().unwrap()
+    command.env(FOLDER, folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
 }
 
 fn messages_in(folder: &tempfile::TempDir) -> Vec<Bytes> {
@@ -114,7 +126,7 @@ fn messages_in(folder: &tempfile::TempDir) -> Vec<Bytes> {
 fn acknowledged_puts_survive_a_kill() {
     let (folder, mut acknowledged) = (tempfile::tempdir().unwrap(), 0);
     for round in 1..=5 {
-        let mut child = spawn_writer(&folder, "");
+        let mut child = spawn("writer", &folder, "");
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut numbers =
             lines.by_ref().filter_map(|it| it.ok()?.strip_prefix("put ")?.parse().ok());
@@ -131,7 +143,24 @@ fn acknowledged_puts_survive_a_kill() {
 #[cfg(unix)]
 fn a_full_disk_gives_a_reason_and_works_again_once_there_is_room() {
     let folder = tempfile::tempdir().unwrap();
-    let writer = spawn_writer(&folder, "trap '' XFSZ; ulimit -f 6000;");
+    let writer = spawn("writer", &folder, "trap '' XFSZ; ulimit -f 6000;");
     assert!(writer.wait_with_output().unwrap().status.success());
     assert_eq!(messages_in(&folder), ["there is room again"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_prepared_branch_survives_a_kill() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut child = spawn("preparer", &folder, "");
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap() == "prepared"));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let mut rig = Rig::on(DiskStore::open(&folder).unwrap());
+    let queue = rig.open_for_xa(Q1);
+    assert_eq!(rig.prepared(queue), [xa::xid(1)]);
+    assert_eq!(rig.get(queue, GetOptions::NONE), Err(Reason::NO_MSG_AVAILABLE));
+    rig.0.xa_commit(queue.0, &xa::xid(1), xa::NONE).unwrap();
+    assert_eq!(rig.drain(queue, GetOptions::NONE), ["new"]);
 }
