@@ -4,7 +4,7 @@ use mqlet_core::mqi::{Handle, NoValue, OpenOptions, Reason, Selector};
 
 use super::{ConnectionId, Engine, Outcome, Reply, ensure};
 use crate::objects::attributes::{CURDEPTH, IPPROCS, NAMCOUNT, NAMES, OPPROCS, TYPE};
-use crate::objects::{Access, Attribute, Kind, Object, Value};
+use crate::objects::{Access, Attribute, Kind, Object, Value, latin_1};
 
 const MOST_SELECTORS: usize = 256;
 
@@ -109,7 +109,9 @@ impl Engine {
                         let field =
                             chars.split_off(..width).ok_or(Reason::CHAR_ATTR_LENGTH_ERROR)?;
                         let text = field.split(|&byte| byte == 0).next().unwrap_or_default();
-                        Value::from(str::from_utf8(text).or(Err(bad_value))?)
+                        Value::from(
+                            text.iter().copied().map(char::from).collect::<String>().as_str(),
+                        )
                     }
                 };
                 ensure(attribute.accepts(&value), bad_value)?;
@@ -126,8 +128,8 @@ impl Inquired {
         match value {
             Value::Int(int) => self.ints.push(int),
             Value::Text(text) => {
-                self.chars
-                    .extend(text.bytes().chain(std::iter::repeat(b' ')).take(attribute.width()));
+                let padded = latin_1(&text).into_iter().chain(std::iter::repeat(b' '));
+                self.chars.extend(padded.take(attribute.width()));
             }
             Value::Names(names) => self.chars.extend(names.iter().flat_map(|name| name.padded())),
         }

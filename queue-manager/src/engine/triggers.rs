@@ -15,6 +15,7 @@ use crate::objects::attributes::{
     APPLICID, APPLTYPE, ENVRDATA, GET, INITQ, PROCESS, TRIGDATA, TRIGDPTH, TRIGGER, TRIGINT,
     TRIGMPRI, TRIGTYPE, USAGE, USERDATA,
 };
+use crate::objects::latin_1;
 use crate::objects::{ADMIN_USER, Object};
 
 /// A queue whose trigger would fire if it had the messages for it.
@@ -97,13 +98,13 @@ impl Engine {
         let mut tm = Tm::new();
         tm.set_q_name(queue.name)
             .set_process_name(queue.name_in(PROCESS))
-            .set_trigger_data(Text::from_field(queue.text(TRIGDATA).as_bytes()))
+            .set_trigger_data(Text::from_field(&latin_1(queue.text(TRIGDATA))))
             .set_appl_type(ApplType::UNKNOWN);
         if let Some(process) = process {
             tm.set_appl_type(ApplType(process.int(APPLTYPE)))
-                .set_appl_id(Text::from_field(process.text(APPLICID).as_bytes()))
-                .set_env_data(Text::from_field(process.text(ENVRDATA).as_bytes()))
-                .set_user_data(Text::from_field(process.text(USERDATA).as_bytes()));
+                .set_appl_id(Text::from_field(&latin_1(process.text(APPLICID))))
+                .set_env_data(Text::from_field(&latin_1(process.text(ENVRDATA))))
+                .set_user_data(Text::from_field(&latin_1(process.text(USERDATA))));
         }
         let to = (queue.name_in(INITQ), Name::BLANK);
         if kind == TriggerType::DEPTH {

@@ -192,7 +192,8 @@ impl Rules {
                 (Some(line), Some(_)) if is_admins_own => {
                     Some((admin.user.map_or(line, |it| it.0), ADMIN_USER))
                 }
-                _ => anyone.user.filter(|_| anyone.blocked.is_none()),
+                // Making everyone the administrator only opens access, and here it would close it.
+                _ => anyone.user.filter(|it| anyone.blocked.is_none() && it.1 != ADMIN_USER),
             }
         };
         let changes = engine.objects(ObjectType::CHANNEL).filter_map(|channel| {

@@ -6,7 +6,7 @@ use super::Remark;
 use super::command::{Command, Effect};
 use super::syntax::{Parameters, Word};
 use crate::engine::{AdminError, Engine};
-use crate::objects::{APP_USER, Authority, AuthorityRecord, UserName};
+use crate::objects::{ADMIN_USER, APP_USER, Authority, AuthorityRecord, UserName};
 
 /// The groups that `app` belongs to in IBM's container.
 const APP_GROUPS: [&str; 2] = ["mqclient", "app"];
@@ -70,10 +70,11 @@ impl Grant {
             Some(word) => Name::new(word.value()?).map_err(|_| word.error("takes a name"))?,
             None => return Err(command.remark("PROFILE is needed")),
         };
+        let takes_away = change.is_none_or(|(removed, _)| !removed.is_empty());
+        if takes_away && (has_other_group || users.contains(&ADMIN_USER)) {
+            return Err(command.restriction("taking authority from a group or the administrator"));
+        }
         if has_other_group {
-            if change.is_none_or(|(removed, _)| !removed.is_empty()) {
-                return Err(command.restriction("taking authority from a group"));
-            }
             command.no_effect("mqlet has no groups but app's; grant to PRINCIPAL('app')");
         }
         Ok(Effect::Grant(Self { users, object_type, profile, change }))

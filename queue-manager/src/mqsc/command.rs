@@ -130,7 +130,7 @@ impl Command {
             ("DEFINE" | "DELETE" | "CLEAR", "QMGR" | "CHANNEL", _) => {
                 Err(object.error(format_args!("is not an object of {verb}")))
             }
-            _ if unmodelled::is_object(object) => Ok(self.no_effect("mqlet has no such command")),
+            _ if unmodelled::is_object(object) => Ok(self.no_effect("mqlet does not model this")),
             _ => Err(object.error(format_args!("is not an object of {verb}"))),
         }
     }

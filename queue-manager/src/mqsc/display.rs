@@ -111,7 +111,7 @@ impl Display {
                 || (is(&TYPE) && !self.is_status)
                 || self.wanted.as_ref().is_none_or(|wanted| wanted.iter().any(is))
         };
-        let attributes = object.kind.attributes().filter(is_shown);
+        let attributes = object.kind.listed_attributes().filter(is_shown);
         let mut words: Vec<_> =
             attributes.map(|it| values::show(it, &session.engine.value(object, it))).collect();
         if self.is_status {

@@ -138,6 +138,13 @@ pub(crate) fn escape(session: Session<'_>, text: &str) -> Escaped {
         Effect::Display(display) => command_for(display.selection.object_type, None),
         Effect::Grant(_) | Effect::None => pcf::Command::ESCAPE,
     };
+    if !command.rules.is_empty() && session.require_administrator().is_ok() {
+        let rehearsed =
+            Run::script(&mut session.engine.rehearsal(), std::slice::from_ref(&command));
+        if let Err(error) = rehearsed {
+            return refused(same, error.to_string());
+        }
+    }
     let mut run = Run::new(session);
     if let Err(error) = run.command(&command) {
         return Escaped { command: same, result: Err((command.remark(&error).text, Some(error))) };

@@ -68,7 +68,7 @@ pub(super) fn read(attribute: &Attribute, word: &Word) -> Result<Value, Remark> 
                 let words: Vec<_> = words.iter().map(|word| word.0).collect();
                 format!("takes {}", words.join(" or "))
             }
-            Syntax::Text(width) => format!("takes at most {width} bytes"),
+            Syntax::Text(width) => format!("takes at most {width} characters"),
             Syntax::Name => format!("takes a name: {NAME_RULE}"),
             Syntax::Names => format!("takes up to 256 names, each {NAME_RULE}"),
         })

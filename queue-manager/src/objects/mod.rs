@@ -100,6 +100,13 @@ impl Kind {
         attributes::ALL.iter().copied().filter(move |attribute| attribute.kinds.contains(&self))
     }
 
+    /// The same, in the order of a command's response: the name comes first.
+    pub(crate) fn listed_attributes(self) -> impl Iterator<Item = &'static Attribute> {
+        let name = self.name_attribute();
+        std::iter::once(name)
+            .chain(self.attributes().filter(move |it| it.selector != name.selector))
+    }
+
     /// Its attribute of this selector.
     pub fn attribute(self, selector: Selector) -> Option<&'static Attribute> {
         self.attributes().find(|attribute| attribute.selector == selector)
@@ -132,7 +139,7 @@ pub enum Syntax {
     Choice(&'static [(&'static str, i32)]),
     /// An integer written as a keyword of its own: `TRIGGER`, `NOTRIGGER`.
     Switch(&'static [(&'static str, i32)]),
-    /// Text of at most this many bytes.
+    /// Text of at most this many characters.
     Text(usize),
     /// The name of an object, or blank.
     Name,
@@ -182,7 +189,7 @@ impl Attribute {
             (Syntax::Choice(words) | Syntax::Switch(words), Value::Int(value)) => {
                 words.iter().any(|word| word.1 == *value)
             }
-            (Syntax::Text(width), Value::Text(text)) => text.len() <= width,
+            (Syntax::Text(width), Value::Text(text)) => text.chars().count() <= width,
             (Syntax::Name, Value::Text(text)) => {
                 Name::new(text).is_ok_and(|name| name.is_blank() || is_valid_name(&name))
             }
@@ -201,6 +208,11 @@ impl Attribute {
             _ => 0,
         }
     }
+}
+
+/// Text in the queue manager's character set, ISO 8859-1, with `?` for a character outside it.
+pub(crate) fn latin_1(text: &str) -> Vec<u8> {
+    text.chars().map(|c| u8::try_from(c).unwrap_or(b'?')).collect()
 }
 
 /// Whether an object may have this name.

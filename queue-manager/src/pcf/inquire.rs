@@ -27,7 +27,7 @@ pub(super) fn objects(
     let wanted = Wanted::read(request.ints(family.wanted), &known.collect::<Vec<_>>())?;
     let always = [family.kind.name_attribute(), TYPE, CHLTYPE].map(|it| it.selector);
     let describe = |object: &Object| {
-        let attributes = object.kind.attributes();
+        let attributes = object.kind.listed_attributes();
         let shown =
             attributes.filter(|it| always.contains(&it.selector) || wanted.has(it.selector));
         Response(shown.map(|it| attribute(session, object, it)).collect())
@@ -44,7 +44,7 @@ pub(super) fn names(
     let [list, ..] = family.names.ok_or(Failure::new(CommandReason::CFH_COMMAND_ERROR))?;
     let objects = session.select(&selection(family.kind, request)?)?;
     let width = family.kind.name_attribute().width();
-    let names = objects.iter().map(|object| padded(object.name.to_string(), width));
+    let names = objects.iter().map(|object| padded(object.name, width));
     let response = Response::default().with(list, Datum::Texts(names.collect()));
     let types = |of: fn(&Object) -> i32| Datum::Ints(objects.iter().copied().map(of).collect());
     Ok(vec![match family.kind.object_type() {

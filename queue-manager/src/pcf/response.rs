@@ -25,9 +25,9 @@ impl Datum {
         match value {
             Value::Int(int) => Self::Int(int),
             Value::Text(text) => Self::Text(padded(text, attribute.width())),
-            Value::Names(names) => Self::Texts(
-                names.iter().map(|name| padded(name.to_string(), attribute.width())).collect(),
-            ),
+            Value::Names(names) => {
+                Self::Texts(names.iter().map(|name| padded(name, attribute.width())).collect())
+            }
         }
     }
 }
@@ -44,9 +44,8 @@ impl From<String> for Datum {
     }
 }
 
-pub(super) fn padded(text: String, width: usize) -> String {
-    let blanks = " ".repeat(width.saturating_sub(text.len()));
-    text + &blanks
+pub(super) fn padded(text: impl std::fmt::Display, width: usize) -> String {
+    format!("{:width$}", text.to_string())
 }
 
 /// The parameters of one message.

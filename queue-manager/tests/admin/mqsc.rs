@@ -187,6 +187,7 @@ fn a_restriction_that_would_not_hold_stops_the_script() {
         "ALTER QMGR SSLCRLNL(REVOKED)",
         "DEFINE CHANNEL(C) CHLTYPE(SVRCONN) SCYEXIT('guard(check)')",
         "STOP CHANNEL(DEV.APP.SVRCONN)",
+        "SET AUTHREC PROFILE('**') PRINCIPAL('admin') OBJTYPE(QUEUE) AUTHRMV(GET)",
         "SET POLICY(DEV.QUEUE.1) SIGNALG(SHA256)",
         "SET AUTHREC PROFILE('**') GROUP('nobody') OBJTYPE(QUEUE) AUTHRMV(ALL)",
     ];
@@ -239,6 +240,27 @@ fn records_that_admit_only_the_administrator_hold() {
     assert_eq!(connect(None), Err(Reason::NOT_AUTHORIZED));
     assert_eq!(connect(Some(b"wrong")), Err(Reason::NOT_AUTHORIZED));
     assert_eq!(connect(Some(b"right")), Ok(()));
+}
+
+#[test]
+fn a_record_that_makes_everyone_the_administrator_leaves_the_channel_as_it_is() {
+    let mut engine = engine();
+    run(&mut engine, "SET CHLAUTH('*') TYPE(ADDRESSMAP) ADDRESS('*') MCAUSER('mqm')");
+    let channel = engine.channel(ChannelName::literal("DEV.APP.SVRCONN")).unwrap();
+    assert_eq!(channel.text(MCAUSER), "app");
+}
+
+#[test]
+fn the_mqi_has_attributes_in_the_queue_manager_s_character_set() {
+    let mut engine = engine();
+    run(&mut engine, "DEFINE QLOCAL(Q) DESCR('café 注')");
+    let id = engine.connect_as(ADMIN_USER, Text::BLANK, ApplType::UNIX);
+    let mut od = Od::new().set_object_name(Name::literal("Q")).clone();
+    let handle = engine.open(id, &mut od, OpenOptions::INQUIRE | OpenOptions::SET).unwrap().value;
+    let found = engine.inquire(id, handle, &[Selector::CA_Q_DESC], 0, 64).unwrap().value;
+    assert_eq!(found.chars.trim_ascii_end(), b"caf\xe9 ?");
+    engine.set(id, handle, &[Selector::CA_TRIGGER_DATA], &[], &[0xe9; 64]).unwrap();
+    assert_eq!(queue(&engine, "Q").text(TRIGDATA), "é".repeat(64));
 }
 
 #[test]
