@@ -20,3 +20,6 @@ mod rust {}
 
 #[doc = include_str!("../../README.md")]
 mod readme {}
+
+#[doc = include_str!("../../docs/firmware.md")]
+mod firmware {}

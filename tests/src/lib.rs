@@ -5,6 +5,7 @@ pub mod differences;
 #[cfg(doctest)]
 mod docs;
 mod example;
+pub mod flash;
 pub mod message_checks;
 pub mod server_checks;
 pub mod settings_checks;

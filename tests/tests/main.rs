@@ -3,6 +3,7 @@
 mod admin;
 mod channel;
 mod constants;
+mod firmware;
 mod hosted;
 mod message;
 mod mqi;

@@ -1,0 +1,157 @@
+//! The rules of the exactly-once sender.
+
+use mqlet_core::client::exactly_once::{Conflict, Ledger, Sender};
+use mqlet_core::client::{Cause, Peer};
+use mqlet_core::mqi::{Md, Persistence, Reason, UNLIMITED};
+use mqlet_embedded::outbox::Route;
+use mqlet_embedded::{Error, Reply};
+
+use super::world::*;
+
+const EPOCH: u64 = 0x0102_0304_0506_0708;
+
+fn resume(client: &mut Blocking<'_>, peer: &Peer, ledger: &Ledger) -> Result<Sender, Error> {
+    let mut sender = Sender::new(ledger.clone());
+    client.run(&mut sender.resume(&ROUTE, peer, 100))?;
+    sender.saved();
+    Ok(sender)
+}
+
+fn put(client: &mut Blocking<'_>, sender: &mut Sender, number: u8) -> Result<Reply, Error> {
+    let mut md = Md::new();
+    md.set_persistence(Persistence::NOT_PERSISTENT).set_expiry(10);
+    client.run(&mut sender.put(number.into(), &mut md, &[number]))
+}
+
+/// Delivers one message on a new connection, and gives the ledger after it.
+fn deliver(world: &World, ledger: &Ledger, number: u8) -> Ledger {
+    world.session(|client, peer| {
+        let mut sender = resume(client, peer, ledger).unwrap();
+        put(client, &mut sender, number).unwrap();
+        client.run(&mut sender.commit()).unwrap();
+        sender.ledger().clone()
+    })
+}
+
+#[track_caller]
+fn assert_conflict(world: &World, ledger: &Ledger, conflict: Conflict) {
+    // The second time shows that the first changed nothing.
+    for _ in 0..2 {
+        let cause = world.session(|client, peer| resume(client, peer, ledger).unwrap_err().cause);
+        assert_eq!(cause, Cause::Conflict(conflict));
+    }
+}
+
+#[test]
+fn messages_and_marker_are_persistent_and_never_expire() {
+    let world = World::new();
+    deliver(&world, &Ledger::new(EPOCH), 9);
+    let marker = b"MQLETMK\x01\x01\x02\x03\x04\x05\x06\x07\x08\0\0\0\0\0\0\0\x09";
+    for (queue, expected) in [(QUEUE, &[9][..]), (MARKER, marker)] {
+        let [(md, data)] = &world.drain_described(&queue)[..] else { panic!("not one message") };
+        assert_eq!((md.persistence(), md.expiry()), (Persistence::PERSISTENT, UNLIMITED));
+        assert_eq!(data, expected);
+    }
+}
+
+#[test]
+fn an_old_connection_that_may_yet_commit_keeps_a_new_one_out() {
+    let world = World::new();
+    let saved = world.session(|old, peer| {
+        let mut sender = resume(old, peer, &Ledger::new(EPOCH)).unwrap();
+        let saved = sender.ledger().clone();
+        put(old, &mut sender, 1).unwrap();
+        let error = world.session(|new, peer| resume(new, peer, &saved).unwrap_err());
+        assert_eq!(error.reason, Reason::OBJECT_IN_USE);
+        old.run(&mut sender.commit()).unwrap();
+        saved
+    });
+    assert_eq!(world.session(|new, peer| resume(new, peer, &saved).unwrap().last_put()), 1);
+}
+
+#[test]
+fn another_queue_manager_of_the_same_name_stops_the_sending() {
+    let ledger = deliver(&World::new(), &Ledger::new(EPOCH), 1);
+    let other = World::born_at(1_900_000_000_000);
+    assert_conflict(&other, &ledger, Conflict::OtherQueueManager);
+    deliver(&other, &ledger.start_over(2), 2);
+    assert_eq!(other.drain(&QUEUE), [[2]]);
+}
+
+#[test]
+fn a_marker_that_has_vanished_or_gone_back_stops_the_sending() {
+    let world = World::new();
+    let ledger = deliver(&world, &Ledger::new(EPOCH), 1);
+    let backup = world.drain(&MARKER).remove(0);
+    assert_conflict(&world, &ledger, Conflict::MarkerVanished);
+    world.put(&MARKER, &backup);
+    let ledger = deliver(&world, &ledger, 2);
+    world.drain(&MARKER);
+    world.put(&MARKER, &backup);
+    assert_conflict(&world, &ledger, Conflict::MarkerBehind);
+}
+
+#[test]
+fn a_stray_message_on_the_marker_queue_stops_the_sending_and_is_kept() {
+    for stray in [&b"short"[..], &[0; 24], &[0; 500]] {
+        let world = World::new();
+        world.put(&MARKER, stray);
+        assert_conflict(&world, &Ledger::new(EPOCH), Conflict::StrayMessage);
+        assert_eq!(world.drain(&MARKER), [stray]);
+        let ledger = deliver(&world, &Ledger::new(EPOCH), 1);
+        world.put(&MARKER, stray);
+        assert_conflict(&world, &ledger, Conflict::StrayMessage);
+    }
+}
+
+#[test]
+fn a_new_store_skips_nothing_and_stops_the_old_one() {
+    let world = World::new();
+    let old = deliver(&world, &Ledger::new(EPOCH), 50);
+    assert_conflict(&world, &Ledger::new(EPOCH), Conflict::StoreBehind);
+    deliver(&world, &Ledger::new(EPOCH + 1), 1);
+    assert_eq!(world.drain(&QUEUE), [[50], [1]]);
+    assert_conflict(&world, &old, Conflict::OtherStore);
+}
+
+#[test]
+fn a_marker_beyond_the_last_message_of_the_store_stops_the_sending() {
+    let world = World::new();
+    let backup = deliver(&world, &Ledger::new(EPOCH), 1);
+    deliver(&world, &backup, 101);
+    assert_conflict(&world, &backup, Conflict::StoreBehind);
+}
+
+#[test]
+fn nothing_is_put_before_the_ledger_is_saved_or_under_a_number_that_was_used() {
+    World::new().session(|client, peer| {
+        let mut sender = Sender::new(Ledger::new(EPOCH));
+        assert_eq!(put(client, &mut sender, 1).unwrap_err().cause, Cause::Misuse);
+        client.run(&mut sender.resume(&ROUTE, peer, 0)).unwrap();
+        assert_eq!(put(client, &mut sender, 1).unwrap_err().cause, Cause::Misuse);
+        sender.saved();
+        put(client, &mut sender, 1).unwrap();
+        assert_eq!(put(client, &mut sender, 1).unwrap_err().reason, Reason::MSG_SEQ_NUMBER_ERROR);
+    });
+}
+
+#[test]
+fn no_other_call_can_commit_a_batch_without_its_marker() {
+    let world = World::new();
+    world.session(|client, peer| {
+        let mut sender = resume(client, peer, &Ledger::new(EPOCH)).unwrap();
+        let mut second = Sender::new(Ledger::new(2));
+        let route = Route { marker: "DEV.QUEUE.3".parse().unwrap(), ..ROUTE };
+        client.run(&mut second.resume(&route, peer, 0)).unwrap();
+        second.saved();
+
+        put(client, &mut sender, 1).unwrap();
+        assert_eq!(put(client, &mut second, 1).unwrap_err().reason, Reason::UOW_IN_PROGRESS);
+        assert_eq!(client.commit().unwrap_err().reason, Reason::BACKED_OUT);
+        assert_eq!(put(client, &mut sender, 2).unwrap_err().reason, Reason::BACKED_OUT);
+        assert_eq!(sender.last_put(), 0);
+        put(client, &mut sender, 1).unwrap();
+        assert_eq!(client.disconnect().unwrap_err().reason, Reason::BACKED_OUT);
+    });
+    assert!(world.drain(&QUEUE).is_empty());
+}
