@@ -1,0 +1,21 @@
+# shellcheck shell=bash
+# The example firmware under QEMU, and its TLS verifier: tests/run firmware [TEST]
+need qemu-system-arm qemu-system-arm
+need socat socat
+rustup target add thumbv7m-none-eabi
+
+builds=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+export MQLET_TEST_COMMAND=$builds/debug/mqlet
+export MQLET_TEST_FIRMWARE=$builds/firmware/thumbv7m-none-eabi/release
+(
+    cd embedded-example || exit
+    export CARGO_TARGET_DIR=$builds/firmware
+    cargo fmt --all --check
+    cargo clippy --quiet --locked --release --all-features -- -D warnings
+    cargo build --quiet --locked --release --all-features
+    on_host=(--quiet --locked --package verified-tls --target host-tuple)
+    cargo clippy "${on_host[@]}" --all-targets -- -D warnings
+    cargo test "${on_host[@]}" --lib
+)
+cargo build --quiet --locked --package mqlet-cli
+cargo test --quiet --locked --package mqlet-tests --test firmware -- --nocapture "$@"
