@@ -12,6 +12,8 @@ use crate::lines::Lines;
 use crate::status::tell;
 use crate::{input, local};
 
+const TLS: &str = "TLS";
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Where to connect (else MQSERVER, a channel table or mqclient.ini)")]
 pub struct Target {
@@ -48,6 +50,30 @@ struct Remote {
     /// Send the password to another machine even though anyone on the way can read it
     #[arg(long)]
     allow_password_without_tls: bool,
+    /// Use TLS, and trust the system's roots
+    #[arg(long, help_heading = TLS)]
+    tls: bool,
+    /// Use TLS, and trust these certificates: PEM, DER or PKCS#12
+    #[arg(long, value_name = "FILE", help_heading = TLS)]
+    ca_file: Option<String>,
+    /// Our certificate and key: PEM, or PKCS#12 with its password in MQKEYRPWD
+    #[arg(long, value_name = "FILE", help_heading = TLS)]
+    key_store: Option<String>,
+    /// Our key, if the key store lacks it
+    #[arg(long, value_name = "FILE", help_heading = TLS)]
+    key_file: Option<String>,
+    /// The ciphers to offer, by IBM's name [default: ANY_TLS12_OR_HIGHER]
+    #[arg(long, value_name = "NAME", help_heading = TLS)]
+    cipher_spec: Option<String>,
+    /// What the server's subject must match, such as 'CN=QM1,O=Acme'
+    #[arg(long, value_name = "PATTERN", help_heading = TLS)]
+    peer_name: Option<String>,
+    /// The name in the server's certificate, if not the host's
+    #[arg(long, value_name = "NAME", help_heading = TLS)]
+    server_name: Option<String>,
+    /// What SNI names: CHANNEL or HOSTNAME [default: CHANNEL]
+    #[arg(long, value_name = "WHAT", help_heading = TLS)]
+    sni: Option<String>,
 }
 
 impl Target {
@@ -89,10 +115,20 @@ impl Remote {
             (Setting::QueueManager, &self.qmgr),
             (Setting::Ccdt, &self.ccdt),
             (Setting::User, &self.user),
+            (Setting::CaFile, &self.ca_file),
+            (Setting::KeyStore, &self.key_store),
+            (Setting::KeyFile, &self.key_file),
+            (Setting::CipherSpec, &self.cipher_spec),
+            (Setting::PeerName, &self.peer_name),
+            (Setting::ServerName, &self.server_name),
+            (Setting::Sni, &self.sni),
         ];
         let mut builder = Settings::builder();
         for (setting, value) in given {
             builder = value.iter().fold(builder, |builder, value| builder.set(setting, value));
+        }
+        if self.tls {
+            builder = builder.tls(true);
         }
         if self.allow_password_without_tls {
             builder = builder.allow_password_without_tls(true);

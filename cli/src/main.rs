@@ -21,6 +21,7 @@ mod show;
 mod status;
 mod take;
 mod terminal;
+mod trace;
 mod transfer;
 mod values;
 
@@ -58,6 +59,7 @@ enum Command {
     Ping(ping::Ping),
     Reason(reason::Explain),
     Decode(decode::Decode),
+    Trace(trace::Trace),
     /// Print a script that lets a shell complete mqlet's commands
     #[command(after_help = "Example:\n  source <(mqlet completions bash)")]
     Completions {
@@ -91,6 +93,7 @@ impl Command {
             Self::Ping(command) => command.run(),
             Self::Reason(command) => command.run(),
             Self::Decode(command) => command.run(),
+            Self::Trace(command) => command.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "mqlet", &mut script);

@@ -48,6 +48,44 @@ pub struct Serve {
     /// How much to log on standard error: off, error, warn, info, debug or trace
     #[arg(long, value_name = "LEVEL", default_value = "info")]
     log: LevelFilter,
+    #[cfg(feature = "tls")]
+    #[command(flatten)]
+    tls: Tls,
+}
+
+#[cfg(feature = "tls")]
+#[derive(clap::Args)]
+#[command(next_help_heading = "TLS")]
+struct Tls {
+    /// Require TLS, with this certificate and key: PEM, or PKCS#12 with its password in MQKEYRPWD
+    #[arg(long, value_name = "FILE")]
+    key_store: Option<PathBuf>,
+    /// The key, if the key store lacks it
+    #[arg(long, value_name = "FILE", requires = "key_store")]
+    key_file: Option<PathBuf>,
+    /// Picks one of several keys in the store
+    #[arg(long, value_name = "LABEL", requires = "key_store")]
+    certificate_label: Option<String>,
+    /// Vouches for clients' certificates. Only a channel with SSLCAUTH(REQUIRED) or SSLPEER needs one
+    #[arg(long, value_name = "FILE", requires = "key_store")]
+    ca_file: Option<PathBuf>,
+    /// Keep the channels that have no SSLCIPH on plain TCP
+    #[arg(long, requires = "key_store")]
+    allow_plain: bool,
+}
+
+#[cfg(feature = "tls")]
+impl Tls {
+    fn apply(self, builder: Builder) -> Builder {
+        let Self { key_store, key_file, certificate_label: label, ca_file, allow_plain } = self;
+        if key_store.is_none() {
+            return builder;
+        }
+        let password = std::env::var("MQKEYRPWD").ok();
+        let builder =
+            builder.tls(mqlet_qmgr::KeyFiles { ca_file, key_store, key_file, password, label });
+        if allow_plain { builder.allow_plain() } else { builder }
+    }
 }
 
 impl Serve {
@@ -65,6 +103,8 @@ impl Serve {
         if !self.in_memory {
             builder = builder.data_folder(&self.data);
         }
+        #[cfg(feature = "tls")]
+        let builder = self.tls.apply(builder);
         let server = run_scripts(builder, &self.mqsc)?.start()?;
 
         interrupt::catch()?;

@@ -18,4 +18,6 @@ mod server;
 pub mod store;
 
 pub use channel::Limits;
+#[cfg(feature = "tls")]
+pub use mqlet_tls::KeyFiles;
 pub use server::{Builder, Server, ServerError, Stopper};

@@ -51,6 +51,15 @@ pub struct Builder {
     limits: Limits,
     start: Box<Start>,
     setups: Vec<Box<Setup>>,
+    #[cfg(feature = "tls")]
+    tls: TlsOptions,
+}
+
+#[cfg(feature = "tls")]
+#[derive(Default)]
+struct TlsOptions {
+    keys: Option<mqlet_tls::KeyFiles>,
+    allows_plain: bool,
 }
 
 /// Why a server did not start, or could not go on.
@@ -69,6 +78,10 @@ pub enum ServerError {
     /// The address cannot be listened on.
     #[error("cannot listen on {0}: {1}")]
     Listen(SocketAddr, io::Error),
+    /// Its certificate, its key or the CA file cannot be used.
+    #[cfg(feature = "tls")]
+    #[error(transparent)]
+    Tls(#[from] mqlet_tls::Error),
     /// The store cannot be opened, or has failed so that only a restart tells what it holds.
     #[error(transparent)]
     Store(#[from] StoreError),
@@ -99,6 +112,8 @@ impl Server {
             limits: Limits::default(),
             start: Box::new(|config, now| Engine::start(config, NoStore, now)),
             setups: Vec::new(),
+            #[cfg(feature = "tls")]
+            tls: TlsOptions::default(),
         }
     }
 
@@ -191,6 +206,21 @@ impl Builder {
         self
     }
 
+    /// Gives it a certificate, after which every channel needs TLS. The CA file vouches for
+    /// clients' certificates, which a channel demands by `SSLCAUTH` or `SSLPEER`.
+    #[cfg(feature = "tls")]
+    pub fn tls(mut self, keys: mqlet_tls::KeyFiles) -> Self {
+        self.tls.keys = Some(keys);
+        self
+    }
+
+    /// Keeps the channels with a blank `SSLCIPH` on plain TCP, even with a certificate.
+    #[cfg(feature = "tls")]
+    pub fn allow_plain(mut self) -> Self {
+        self.tls.allows_plain = true;
+        self
+    }
+
     /// Changes the limits on each client.
     pub fn limits(mut self, change: impl FnOnce(&mut Limits)) -> Self {
         change(&mut self.limits);
@@ -246,7 +276,14 @@ impl Builder {
 
     /// Starts it. Clients can connect as soon as this returns.
     pub fn start(self) -> Result<Server, ServerError> {
-        let Self { name, address, mut config, limits, start, setups } = self;
+        let Self { name, address, mut config, limits, start, setups, .. } = self;
+        #[cfg(feature = "tls")]
+        let acceptor = self.tls.keys.as_ref().map(mqlet_tls::Acceptor::new).transpose()?;
+        #[cfg(feature = "tls")]
+        let limits = match acceptor {
+            Some(_) if !self.tls.allows_plain => Limits { requires_tls: true, ..limits },
+            _ => limits,
+        };
         if !address.ip().to_canonical().is_loopback() && config.app_password.is_none() {
             return Err(ServerError::Unprotected(address));
         }
@@ -260,6 +297,8 @@ impl Builder {
         channels.flush(now)?;
         let cannot_listen = |error| ServerError::Listen(address, error);
         let listener = Listener::bind(address, channels).map_err(cannot_listen)?;
+        #[cfg(feature = "tls")]
+        let listener = listener.with_tls(acceptor);
         let (address, remote) = (listener.address().map_err(cannot_listen)?, listener.remote());
         // Its logs go where those of the code that starts it go.
         let logs = tracing::dispatcher::get_default(Clone::clone);

@@ -23,3 +23,6 @@ mod readme {}
 
 #[doc = include_str!("../../docs/firmware.md")]
 mod firmware {}
+
+#[doc = include_str!("../../docs/tls.md")]
+mod tls {}

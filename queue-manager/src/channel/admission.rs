@@ -10,10 +10,8 @@ use mqlet_core::wire::{Partial, UserId};
 
 use super::fault::Fault;
 use super::negotiation::Offer;
-use super::{ChannelId, Peer, Shared};
-use crate::objects::attributes::{
-    CHANNEL_MAXMSGL, HBINT, MAXINST, MAXINSTC, QMID, SHARECNV, SSLCIPH,
-};
+use super::{ChannelId, Peer, Shared, security};
+use crate::objects::attributes::{CHANNEL_MAXMSGL, HBINT, MAXINST, MAXINSTC, QMID, SHARECNV};
 
 /// A user and password, in the canonical character set. `Debug` shows neither.
 #[derive(Clone)]
@@ -43,6 +41,9 @@ impl std::fmt::Debug for Login {
 pub(super) struct Client {
     pub id: ChannelId,
     pub peer: Peer,
+    /// What its TLS handshake settled.
+    #[cfg(feature = "tls")]
+    pub session: Option<mqlet_tls::Session>,
     /// From USERID_DATA, in compatibility mode. It serves each conversation that sends no other.
     pub login: Option<Login>,
     /// How many of its conversations are connected.
@@ -53,7 +54,15 @@ pub(super) struct Client {
 
 impl Client {
     pub fn new(id: ChannelId, peer: Peer) -> Self {
-        Self { id, peer, login: None, connections: 0, instance_of: None }
+        Self {
+            id,
+            peer,
+            #[cfg(feature = "tls")]
+            session: None,
+            login: None,
+            connections: 0,
+            instance_of: None,
+        }
     }
 
     pub fn identify(&mut self, user: &Partial<UserId>) -> Result<(), Fault> {
@@ -120,8 +129,7 @@ impl Shared {
         let channel = engine.channel(name);
         let channel = channel.ok_or_else(|| fault!(NO_SUCH_CHANNEL, "no channel {name:?}"))?;
         let is_encrypted = client.peer.is_encrypted;
-        let needs_tls = !channel.text(SSLCIPH).is_empty();
-        require!(is_encrypted || !needs_tls, CIPHER_SPEC, "{name} has SSLCIPH, so it needs TLS");
+        security::check(client, channel, self.limits.requires_tls)?;
         for (tally, limit) in client.tallies(name).iter().zip([MAXINST, MAXINSTC]) {
             let (count, most) = (self.admission.instances.get(tally), channel.int(limit));
             let has_room = count.copied().unwrap_or(0) < most;

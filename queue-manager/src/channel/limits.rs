@@ -25,6 +25,8 @@ pub struct Limits {
     pub stall: Duration,
     /// How long after a wrong password the next one from that address is checked: 1 second.
     pub password_delay: Duration,
+    /// Whether even a channel with a blank `SSLCIPH` needs TLS: no.
+    pub requires_tls: bool,
 }
 
 impl Default for Limits {
@@ -38,6 +40,7 @@ impl Default for Limits {
             unread: 1 << 20,
             stall: Duration::from_secs(60),
             password_delay: Duration::from_secs(1),
+            requires_tls: false,
         }
     }
 }

@@ -32,6 +32,7 @@ mod open;
 mod output;
 mod put;
 mod records;
+mod security;
 mod shared;
 mod socket;
 mod spi;
@@ -179,6 +180,14 @@ impl Channels {
         self.with(now, id, |Entry { socket, .. }, shared| {
             (socket.marks.heard, socket.marks.asked) = (now.instant, None);
             socket.receive(shared, bytes);
+        });
+    }
+
+    /// A TLS handshake is over. Tell this before any input.
+    #[cfg(feature = "tls")]
+    pub fn handle_secured(&mut self, now: Now, id: ChannelId, session: mqlet_tls::Session) {
+        self.with(now, id, |Entry { socket, .. }, _| {
+            (socket.client.peer.is_encrypted, socket.client.session) = (true, Some(session));
         });
     }
 

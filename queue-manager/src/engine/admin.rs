@@ -80,6 +80,15 @@ fn assign(object: &mut Object, values: &[(&'static Attribute, Value)]) -> Result
         ensure(attribute.accepts(value), AdminError::BadValue(attribute))?;
         object.set(attribute, value.clone());
     }
+    #[cfg(feature = "tls")]
+    if object.kind == Kind::Channel {
+        use crate::objects::attributes::{SSLCIPH, SSLPEER};
+        let (cipher, pattern) = (object.text(SSLCIPH), object.text(SSLPEER));
+        let is_cipher = cipher.is_empty() || cipher.parse::<mqlet_tls::CipherSpec>().is_ok();
+        ensure(is_cipher, AdminError::BadValue(SSLCIPH))?;
+        let is_pattern = pattern.is_empty() || pattern.parse::<mqlet_tls::PeerName>().is_ok();
+        ensure(is_pattern, AdminError::BadValue(SSLPEER))?;
+    }
     Ok(())
 }
 

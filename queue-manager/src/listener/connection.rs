@@ -1,6 +1,6 @@
 //! One client's socket: the only place that reads or writes it.
 
-use std::io::{self, ErrorKind, IoSlice, Read, Write};
+use std::io::{self, ErrorKind, IoSlice};
 use std::time::Duration;
 
 use mio::event::Event;
@@ -8,6 +8,7 @@ use mio::net::TcpStream;
 use mio::{Interest, Registry};
 use socket2::{SockRef, TcpKeepalive};
 
+use super::tls::Layer;
 use crate::channel::{ChannelId, Channels, Now};
 
 /// Slices in one write: the heads and data of a megabyte of segments.
@@ -18,6 +19,7 @@ const KEEP_ALIVE: Duration = Duration::from_secs(300);
 
 pub(super) struct Connection {
     pub channel: ChannelId,
+    pub layer: Layer,
     stream: TcpStream,
     /// Readiness is reported once, so it is remembered until a read finds the socket empty.
     may_have_input: bool,
@@ -33,13 +35,19 @@ pub(super) enum Input<'a> {
 }
 
 impl Connection {
-    pub fn new(mut stream: TcpStream, channel: ChannelId, registry: &Registry) -> io::Result<Self> {
+    pub fn new(
+        mut stream: TcpStream,
+        layer: Layer,
+        channel: ChannelId,
+        registry: &Registry,
+    ) -> io::Result<Self> {
         stream.set_nodelay(true)?;
         SockRef::from(&stream).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEP_ALIVE))?;
         let interest = Interest::READABLE | Interest::WRITABLE;
         registry.register(&mut stream, super::token(channel), interest)?;
         Ok(Self {
             channel,
+            layer,
             stream,
             may_have_input: false,
             has_hung_up: false,
@@ -54,6 +62,9 @@ impl Connection {
         self.may_have_input |= event.is_readable() || self.has_hung_up;
         let has_room = self.is_full && (event.is_writable() || event.is_error());
         self.is_full &= !has_room;
+        if has_room {
+            self.flush();
+        }
         has_room
     }
 
@@ -70,10 +81,14 @@ impl Connection {
         if !ready {
             return Input::Nothing;
         }
-        match self.stream.read(buffer) {
+        let result = self.layer.read(&mut self.stream, buffer);
+        self.flush();
+        match result {
             Ok(count @ 1..) => {
                 // With epoll and kqueue a short read proves the socket empty, which saves a call.
-                self.may_have_input = !cfg!(unix) || count == buffer.len() || self.has_hung_up;
+                self.may_have_input = !(cfg!(unix) && self.layer.is_plain())
+                    || count == buffer.len()
+                    || self.has_hung_up;
                 Input::Bytes(&buffer[..count])
             }
             Err(error) if error.kind() == ErrorKind::WouldBlock => {
@@ -91,9 +106,10 @@ impl Connection {
             let mut slices = [IoSlice::new(&[]); SLICES];
             let filled = channels.output(self.channel, &mut slices);
             if filled == 0 {
+                self.flush();
                 break;
             }
-            match self.stream.write_vectored(&slices[..filled]) {
+            match self.layer.write(&mut self.stream, &slices[..filled]) {
                 Ok(0) => return Err(ErrorKind::WriteZero.into()),
                 Ok(count) => channels.handle_sent(now, self.channel, count),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => self.is_full = true,
@@ -102,5 +118,17 @@ impl Connection {
             }
         }
         Ok(())
+    }
+
+    /// Sends what TLS holds. A socket that has failed says so at the next read.
+    fn flush(&mut self) {
+        let result = self.layer.flush(&mut self.stream);
+        self.is_full |= result.is_err_and(|error| error.kind() == ErrorKind::WouldBlock);
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.layer.close(&mut self.stream);
     }
 }

@@ -4,6 +4,8 @@
 //! them, and then answers each with one vectored write.
 
 mod connection;
+#[cfg_attr(not(feature = "tls"), path = "no_tls.rs")]
+mod tls;
 
 use std::collections::HashMap;
 use std::io::{self, ErrorKind};
@@ -71,6 +73,8 @@ pub(crate) struct Listener {
     /// The connections that may have more to read.
     unread: Vec<Token>,
     accept_at: Option<Instant>,
+    #[cfg(feature = "tls")]
+    acceptor: Option<mqlet_tls::Acceptor>,
 }
 
 impl Listener {
@@ -90,7 +94,15 @@ impl Listener {
             connections: HashMap::new(),
             unread: Vec::new(),
             accept_at: None,
+            #[cfg(feature = "tls")]
+            acceptor: None,
         })
+    }
+
+    /// Lets clients start with a TLS handshake.
+    #[cfg(feature = "tls")]
+    pub fn with_tls(self, acceptor: Option<mqlet_tls::Acceptor>) -> Self {
+        Self { acceptor, ..self }
     }
 
     pub fn address(&self) -> io::Result<SocketAddr> {
@@ -167,7 +179,11 @@ impl Listener {
                 }
             };
             let channel = self.channels.accept(now, Peer { address, is_encrypted: false });
-            match Connection::new(stream, channel, self.poll.registry()) {
+            #[cfg(feature = "tls")]
+            let layer = tls::Layer::new(self.acceptor.as_ref());
+            #[cfg(not(feature = "tls"))]
+            let layer = tls::Layer::default();
+            match Connection::new(stream, layer, channel, self.poll.registry()) {
                 Ok(connection) => _ = self.connections.insert(token(channel), connection),
                 Err(error) => {
                     tracing::warn!(%error, peer = %address, "cannot set up a connection");
@@ -182,6 +198,10 @@ impl Listener {
         let channel = connection.channel;
         match connection.read(buffer, self.channels.wants_input(channel)) {
             Input::Bytes(bytes) => {
+                #[cfg(feature = "tls")]
+                if let Some(session) = connection.layer.take_session() {
+                    self.channels.handle_secured(now, channel, session);
+                }
                 self.channels.handle_input(now, channel, bytes);
                 if connection.take_turn() {
                     self.unread.push(token);

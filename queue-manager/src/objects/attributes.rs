@@ -28,6 +28,8 @@ const MOST: i32 = 999_999_999;
 const COUNT: Syntax = Range(0, MOST);
 const PRIORITY: Syntax = Range(0, MAX_PRIORITY);
 const LONGEST: i32 = MAX_MESSAGE_LEN as i32;
+/// `MQSCA_OPTIONAL`.
+pub(crate) const CERTIFICATE_OPTIONAL: i32 = 1;
 const USUAL_LENGTH: i32 = 4 << 20;
 /// No event messages are made, so none can be turned on.
 const NO_EVENTS: Syntax = Choice(&[("DISABLED", EventControl::DISABLED.0)]);
@@ -248,6 +250,6 @@ attributes! { Selector {
     MAXINSTC: IACH_MAX_INSTS_PER_CLIENT, &[Channel], Admin, COUNT, MOST;
     MCAUSER: CACH_MCA_USER_ID, &[Channel], Admin, Text(size_of::<UserName>());
     SSLCIPH: CACH_SSL_CIPHER_SPEC, &[Channel], Admin, Text(32);
-    SSLCAUTH: IACH_SSL_CLIENT_AUTH, &[Channel], Admin, Choice(&[("REQUIRED", 0), ("OPTIONAL", 1)]);
+    SSLCAUTH: IACH_SSL_CLIENT_AUTH, &[Channel], Admin, Choice(&[("REQUIRED", 0), ("OPTIONAL", CERTIFICATE_OPTIONAL)]);
     SSLPEER: CACH_SSL_PEER_NAME, &[Channel], Admin, Text(1024);
 } }

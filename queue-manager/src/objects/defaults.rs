@@ -2,7 +2,9 @@
 
 use mqlet_core::mqi::{DefinitionType, Name, ObjectType};
 
-use super::attributes::{COMMANDQ, DEADQ, MAXDEPTH, MCAUSER, MODEL_DEFTYPE};
+use super::attributes::{
+    CERTIFICATE_OPTIONAL, COMMANDQ, DEADQ, MAXDEPTH, MCAUSER, MODEL_DEFTYPE, SSLCAUTH,
+};
 use super::{APP_USER, Authority, AuthorityRecord, Kind, Object};
 
 pub(crate) const COMMAND_QUEUE: &str = "SYSTEM.ADMIN.COMMAND.QUEUE";
@@ -16,8 +18,14 @@ pub(crate) fn objects(queue_manager: Name) -> Vec<Object> {
             .set(DEADQ, DEAD_LETTER_QUEUE)
             .set(COMMANDQ, COMMAND_QUEUE)
             .clone(),
-        object(Kind::Channel, "DEV.APP.SVRCONN").set(MCAUSER, "app").clone(),
-        object(Kind::Channel, "DEV.ADMIN.SVRCONN").set(MCAUSER, "admin").clone(),
+        object(Kind::Channel, "DEV.APP.SVRCONN")
+            .set(MCAUSER, "app")
+            .set(SSLCAUTH, CERTIFICATE_OPTIONAL)
+            .clone(),
+        object(Kind::Channel, "DEV.ADMIN.SVRCONN")
+            .set(MCAUSER, "admin")
+            .set(SSLCAUTH, CERTIFICATE_OPTIONAL)
+            .clone(),
         object(Kind::LocalQueue, COMMAND_QUEUE).set(MAXDEPTH, 3000).clone(),
         object(Kind::ModelQueue, JMS_MODEL_QUEUE)
             .set(MODEL_DEFTYPE, DefinitionType::PERMANENT_DYNAMIC.0)

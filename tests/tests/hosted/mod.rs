@@ -11,6 +11,8 @@ mod reconnecting;
 mod relay;
 mod sender;
 mod timers;
+mod tls;
+mod trace;
 mod transactions;
 
 use std::time::Duration;
