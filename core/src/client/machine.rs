@@ -4,7 +4,7 @@ use super::call::{CallResult, Phase, Progress, Verdict};
 use super::link::{Link, State};
 use super::segment::{Offer, Part, Receiver, Sender};
 use super::time::{NEVER, Timer, Timers};
-use super::transaction::{Coordination, Effect};
+use super::transaction::{Coordination, Effect, Endings};
 use super::{Call, Cause, Instant, Timeout, UnitOfWork};
 use crate::layout::{BigEndian, Codec, CodecError, Dialect, Field, Writer};
 use crate::mqi::{Completion, GetOptions, Handle, Reason};
@@ -31,8 +31,7 @@ pub struct Machine {
     pub(super) link: Link,
     /// Stands for the exactly-once sender whose batch awaits its marker; 0 for none.
     pub(super) batch: u32,
-    /// Counts backouts, and wraps.
-    pub(super) backouts: u8,
+    pub(super) endings: Endings,
     /// Set when a call starts, for one made of several to clear.
     pub(super) is_new_call: bool,
 }
@@ -59,7 +58,7 @@ impl Machine {
             receiver: Receiver::new(),
             work: UnitOfWork::None,
             is_withholding: false,
-            backouts: 0,
+            endings: Endings::default(),
             is_new_call: false,
             is_interrupted: false,
             batch: 0,
@@ -229,8 +228,10 @@ impl Machine {
         if self.link.is_live() {
             let failure = self.call.failure();
             self.work.record(self.call.effect, failure);
-            if self.call.effect == Effect::Backout || failure == Some(Reason::BACKED_OUT) {
-                self.backouts = self.backouts.wrapping_add(1);
+            let is_undone =
+                self.call.effect == Effect::Backout || failure == Some(Reason::BACKED_OUT);
+            if is_undone || (self.call.effect == Effect::Commit && failure.is_none()) {
+                self.endings.record(!is_undone);
             }
         }
         let result = self.call.result();

@@ -49,6 +49,28 @@ impl Machine {
     }
 }
 
+/// How the last eight units of work ended.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Endings {
+    /// The number of the present unit. It wraps.
+    pub unit: u8,
+    /// A bit for each that was committed, the latest lowest.
+    commits: u8,
+}
+
+impl Endings {
+    pub fn record(&mut self, is_committed: bool) {
+        self.unit = self.unit.wrapping_add(1);
+        self.commits = self.commits << 1 | u8::from(is_committed);
+    }
+
+    /// `None` until it has ended. One that is forgotten counts as backed out.
+    pub fn was_committed(self, unit: u8) -> Option<bool> {
+        let later_units = self.unit.wrapping_sub(unit).checked_sub(1)?;
+        Some(later_units < 8 && self.commits >> later_units & 1 == 1)
+    }
+}
+
 /// What a call does to stored messages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Effect {

@@ -157,6 +157,12 @@ impl<'a> Xa<'a> {
     /// Follows what the queue manager has said.
     fn follow(&self, machine: &mut Machine, code: XaCode) {
         let stays = matches!(code, XaCode::XAER_PROTO | XaCode::XAER_INVAL | XaCode::XAER_ASYNC);
+        let has_ended = code.is_rollback()
+            || (code == XaCode::XA_OK
+                && matches!(self.kind, SegmentType::XA_COMMIT | SegmentType::XA_ROLLBACK));
+        if has_ended && self.is_about_own(machine) {
+            machine.endings.record(code == XaCode::XA_OK && self.kind == SegmentType::XA_COMMIT);
+        }
         match (self.kind, code, self.xid()) {
             (SegmentType::XA_OPEN, XaCode::XA_OK, _) if !machine.is_managed() => {
                 machine.coordinate(Coordination::Idle);

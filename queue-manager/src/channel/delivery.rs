@@ -264,7 +264,8 @@ impl Deliveries {
             }
             Err(Reason::NO_MSG_AVAILABLE) => true,
             // Told that gets are allowed again, IBM's listener hangs. So it is told neither.
-            Err(Reason::GET_INHIBITED) if request.is_listener && waits => {
+            // One that takes no data only watches a set of queues, and must hear of it.
+            Err(Reason::GET_INHIBITED) if request.is_listener && waits && room > 0 => {
                 context.shared.inhibited.insert((self.connection, handle));
                 true
             }

@@ -9,7 +9,7 @@ use crate::client::call::CallResult;
 use crate::client::time::NEVER;
 use crate::client::{Call, Cause, Error, Instant, Machine, Sink};
 use crate::layout::{Reader, Writer};
-use crate::mqi::{GetOptions, Gmo, Md, Reason, UNLIMITED};
+use crate::mqi::{GetOptions, Gmo, Md, Persistence, Reason, UNLIMITED};
 
 /// Some open queues, each opened for both input and browsing.
 pub trait Queues {
@@ -47,9 +47,9 @@ pub enum StopWhen {
 pub struct Rotation {
     stop_when: StopWhen,
     turn: usize,
-    /// Set while a message group on the queue in turn is unfinished: the connection's count of
-    /// backouts at the time.
-    group: Option<u8>,
+    /// Whether a message group on the queue in turn is unfinished.
+    is_in_group: bool,
+    checkpoint: Option<Checkpoint>,
     source: Option<usize>,
     stage: Stage,
     /// How many queues this round has tried, and how many of those were unavailable.
@@ -57,6 +57,15 @@ pub struct Rotation {
     unavailable: usize,
     wait_ends: Instant,
     watch: Watch,
+}
+
+/// Where a backout puts the queue manager's place in a group, and so ours.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+struct Checkpoint {
+    unit: u8,
+    /// The queue whose group was unfinished before that unit of work's first message.
+    group: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -88,11 +97,6 @@ impl Rotation {
         self.source
     }
 
-    /// Whether a message group has begun and not ended.
-    pub fn is_in_group(&self) -> bool {
-        self.group.is_some()
-    }
-
     fn start_round(&mut self) {
         (self.stage, self.tried, self.unavailable) = (Stage::Take, 0, 0);
     }
@@ -106,17 +110,37 @@ impl Rotation {
         if machine.is_interrupted { 0 } else { left.min(i32::MAX as u64) as u32 }
     }
 
-    /// After a backout the group may be gone, so nothing may wait for the rest of it.
-    fn awaits_group(&self, machine: &Machine) -> bool {
-        self.group == Some(machine.backouts)
+    /// Catches up with a commit or a backout since the last message.
+    fn follow_unit_of_work(&mut self, machine: &Machine) {
+        let Some(Checkpoint { unit, group }) = self.checkpoint else { return };
+        let Some(is_committed) = machine.endings.was_committed(unit) else { return };
+        self.checkpoint = None;
+        if !is_committed {
+            (self.is_in_group, self.turn) = (group.is_some(), group.unwrap_or(self.turn));
+        }
+    }
+
+    fn after_message(&mut self, machine: &Machine, md: &Md, gmo: &Gmo, count: usize) {
+        let is_syncpoint = gmo.options().contains(GetOptions::SYNCPOINT)
+            || (gmo.options().contains(GetOptions::SYNCPOINT_IF_PERSISTENT)
+                && md.persistence() == Persistence::PERSISTENT);
+        if is_syncpoint {
+            let group = self.is_in_group.then_some(self.turn);
+            self.checkpoint.get_or_insert(Checkpoint { unit: machine.endings.unit, group });
+        }
+        self.is_in_group = gmo.group_status() == "G" || gmo.segment_status() == "S";
+        if !self.is_in_group {
+            self.pass_turn(count);
+        }
     }
 }
 
 /// Gets one message from any of several queues. [`Rotation::source`] then says which.
 ///
 /// Queues take turns, so a busy one cannot starve another. Messages come in logical order, and once
-/// a group has begun the call stays on its queue until the group ends. Waiting moves the queues'
-/// browse cursors.
+/// a group has begun the call stays on its queue until the group ends, or a backout undoes its
+/// beginning. If that queue is deleted or closed meanwhile, the call fails once and the others go
+/// on. Waiting moves the queues' browse cursors.
 #[derive(Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct GetAny<'a, Q, S> {
@@ -142,6 +166,7 @@ impl<'a, Q: Queues, S: Sink> GetAny<'a, Q, S> {
 
     /// Says whether the call may go ahead.
     fn prepare(&mut self, machine: &mut Machine) -> bool {
+        self.rotation.follow_unit_of_work(machine);
         let options = self.gmo.options();
         let wait = if options.contains(GetOptions::WAIT) { self.gmo.wait_interval() } else { 0 };
         let reason = if options.intersects(FOR_ONE_QUEUE) {
@@ -177,7 +202,7 @@ impl<'a, Q: Queues, S: Sink> GetAny<'a, Q, S> {
         }
         let mut taking = options | GetOptions::LOGICAL_ORDER;
         // The rest of a group can come from one queue only, so an ordinary wait serves.
-        taking.set(GetOptions::WAIT, self.rotation.awaits_group(machine));
+        taking.set(GetOptions::WAIT, self.rotation.is_in_group);
         self.gmo.set_options(taking).set_wait_interval(left as i32);
         act(&mut Get::new(queue, self.md, self.gmo, &mut self.data), machine);
         self.gmo.set_options(options).set_wait_interval(wait);
@@ -191,21 +216,21 @@ impl<'a, Q: Queues, S: Sink> GetAny<'a, Q, S> {
         if let Some(queue) = self.queues.queue(rotation.turn) {
             queue.is_unavailable = is_unavailable;
         }
-        if is_empty && rotation.awaits_group(machine) {
+        if is_empty && rotation.is_in_group {
             rotation.source = None;
             return (rotation.wait_left(machine) == 0).then_some(Err(error));
         }
-        let is_passed_over = is_unavailable
-            && rotation.stop_when == StopWhen::All
-            && !rotation.awaits_group(machine);
+        let is_passed_over =
+            is_unavailable && rotation.stop_when == StopWhen::All && !rotation.is_in_group;
         if !is_empty && !is_passed_over {
+            // Gets may be allowed again, but a queue that is gone will never end its group.
+            rotation.is_in_group &= !is_unavailable || error.reason == Reason::GET_INHIBITED;
             // A message that did not fit keeps its queue's turn, and so does an unfinished group.
-            if rotation.group.is_none() && error.reason != Reason::TRUNCATED_MSG_FAILED {
+            if !rotation.is_in_group && error.reason != Reason::TRUNCATED_MSG_FAILED {
                 rotation.pass_turn(count);
             }
             return Some(Err(error));
         }
-        rotation.group = None;
         rotation.tried += 1;
         rotation.unavailable += usize::from(is_unavailable);
         rotation.pass_turn(count);
@@ -270,11 +295,7 @@ impl<Q: Queues, S: Sink> Call for GetAny<'_, Q, S> {
         };
         match (rotation.stage, result) {
             (Stage::Take, Ok(_)) => {
-                let goes_on = self.gmo.group_status() == "G" || self.gmo.segment_status() == "S";
-                rotation.group = goes_on.then_some(machine.backouts);
-                if !goes_on {
-                    rotation.pass_turn(count);
-                }
+                rotation.after_message(machine, self.md, self.gmo, count);
                 return Some(result);
             }
             (_, Err(error)) if !machine.link.is_live() || concerns_connection(error.reason) => {
