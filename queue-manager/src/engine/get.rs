@@ -227,8 +227,10 @@ impl Engine {
             queue.index_like(tag);
         }
         let must_be_persistent = options.contains(GetOptions::SYNCPOINT_IF_PERSISTENT);
-        let own_puts =
-            options.intersects(UNDER_SYNCPOINT).then_some(Own { puts, queue, must_be_persistent });
+        // Its first segment may take such a get out of syncpoint, and the others with it.
+        let may_leave_unit = must_be_persistent && options.contains(GetOptions::COMPLETE_MSG);
+        let sees_own = options.intersects(UNDER_SYNCPOINT) && !may_leave_unit;
+        let own_puts = sees_own.then_some(Own { puts, queue, must_be_persistent });
         let (now, own_locks) = (self.clock.now, cursor.locked.as_slice());
         while let Some(keys) = (View { queue: &self.queues[&queue], now, own_locks, own_puts })
             .select(&filter, after, options, begun)

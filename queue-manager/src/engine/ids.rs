@@ -24,7 +24,7 @@ pub struct IdRange {
 }
 
 pub(super) struct Ids {
-    /// Tells this run's message tokens from another's.
+    /// Tells this run from any other.
     pub run: u64,
     prefix: Id,
     next_block: u64,

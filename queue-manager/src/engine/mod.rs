@@ -74,7 +74,8 @@ pub struct Config {
     pub app_password: Option<Password>,
     /// The password of `admin`. Without one, nobody connects as `admin`.
     pub admin_password: Option<Password>,
-    /// Makes ids differ from those of other runs. Take it from the system's randomness.
+    /// Makes ids, a new queue manager's own too, differ from those of other runs. Take it from the
+    /// system's randomness.
     pub seed: u64,
     /// The most bytes of stored messages' data that are also kept in memory.
     pub cache_bytes: usize,

@@ -192,7 +192,12 @@ impl Engine {
         let manner = (is_logical, unit.is_syncpoint);
         let disorder = groups::place(&mut md, data.len(), put.position, manner, &mut self.ids)?;
 
-        self.deliver(unit, put.route, &md, &data)?;
+        if let Err(reason) = self.deliver(unit, put.route, &md, &data) {
+            if options.contains(PutOptions::ASYNC_RESPONSE) {
+                self.report_exception(connection.user, reason, &md, &data);
+            }
+            return Err(reason);
+        }
         if !put.route.is_remote {
             self.report(unit, Feedback::COA, &md, &data, Some(connection.user));
         }

@@ -216,7 +216,9 @@ impl Engine {
         let mut objects: Vec<_> = (0..).map(ObjectId).zip(defaults::objects(name)).collect();
         objects.iter_mut().for_each(|(_, object)| self.stamp(object, None));
         let (date, time) = self.clock.now.attribute_texts();
-        let identifier = format!("{:.28}_{date}_{time}", name.to_string());
+        // IBM's ends with the time, but senders that count on it must tell apart two queue
+        // managers that were made in the same second.
+        let identifier = format!("{:.11}_{date}_{time}_{:016X}", name.to_string(), self.ids.run);
         objects[0].1.set(QMID, identifier.as_str());
         self.catalog.authorities = defaults::authorities();
         let changes = objects.iter().map(|(id, definition)| object(*id, definition));

@@ -28,7 +28,10 @@ fn requests(feedback: Feedback) -> [Report; 3] {
     match feedback {
         Feedback::COA => [Report::COA, Report::COA_WITH_DATA, Report::COA_WITH_FULL_DATA],
         Feedback::COD => [Report::COD, Report::COD_WITH_DATA, Report::COD_WITH_FULL_DATA],
-        _ => [Report::EXPIRATION, Report::EXPIRATION_WITH_DATA, Report::EXPIRATION_WITH_FULL_DATA],
+        Feedback::EXPIRATION => {
+            [Report::EXPIRATION, Report::EXPIRATION_WITH_DATA, Report::EXPIRATION_WITH_FULL_DATA]
+        }
+        _ => [Report::EXCEPTION, Report::EXCEPTION_WITH_DATA, Report::EXCEPTION_WITH_FULL_DATA],
     }
 }
 
@@ -77,6 +80,21 @@ impl Engine {
         self.sign(&mut md);
         let user = user.unwrap_or(UserName::from_field(about.user_identifier().as_bytes()));
         self.send(unit, (about.reply_to_q(), about.reply_to_q_mgr()), &user, md, &excerpt);
+    }
+
+    /// Reports a put that failed with no caller waiting to hear of it. The report is outside any
+    /// unit of work, since the failure may back that out. The message itself is no dead letter: its
+    /// sender may put it again.
+    pub(super) fn report_exception(
+        &mut self,
+        user: UserName,
+        reason: Reason,
+        md: &Md,
+        data: &Bytes,
+    ) {
+        let mut unit = Unit::default();
+        self.report(&mut unit, Feedback(reason.0), md, data, Some(user));
+        self.finish(unit, None, Purpose::Put);
     }
 
     /// Puts a message of the queue manager's own. What cannot be delivered goes to the dead-letter

@@ -112,6 +112,34 @@ fn replies_have_the_shape_of_a_real_queue_manager_s() {
 }
 
 #[test]
+fn a_reply_s_descriptor_follows_its_command_s() {
+    let mut agent = Agent::new(engine(), ADMIN_USER);
+    let command_id = mqi::Id::new(b"command").unwrap();
+    agent.md.set_msg_id(command_id).set_priority(6);
+    let reply = agent.send(Command::PING_Q_MGR, &[]).remove(0).0;
+    assert_eq!((reply.format(), reply.priority()), (Format::ADMIN, 6));
+    assert!(reply.msg_id() != command_id && reply.user_identifier() == "admin");
+
+    agent.md.set_report(Report::PASS_MSG_ID | Report::PASS_DISCARD_AND_EXPIRY);
+    let reply = agent.send(Command::PING_Q_MGR, &[]).remove(0).0;
+    assert_eq!((reply.msg_id(), reply.expiry()), (command_id, 300));
+}
+
+#[test]
+fn a_command_runs_once_committed_even_if_its_reply_is_a_dead_letter() {
+    let mut agent = Agent::new(engine(), ADMIN_USER);
+    let exists = |agent: &Agent| agent.engine.object(ObjectType::Q, Name::literal("NEW")).is_some();
+    // A temporary queue takes no persistent reply.
+    agent.md.set_persistence(Persistence::PERSISTENT);
+    agent.options = PutOptions::SYNCPOINT;
+    assert!(agent.send(Command::CREATE_Q, &[queue("NEW"), LOCAL]).is_empty() && !exists(&agent));
+    agent.engine.commit(agent.id).unwrap();
+    assert!(mqlet_qmgr::pcf::serve(&mut agent.engine) && exists(&agent));
+    let shown = run(&mut agent.engine, "DISPLAY QLOCAL(DEV.DEAD.LETTER.QUEUE) CURDEPTH").displayed;
+    assert!(shown[0].text.ends_with("CURDEPTH(1)"), "{shown:?}");
+}
+
+#[test]
 fn the_life_of_a_queue() {
     let mut agent = Agent::new(engine(), ADMIN_USER);
     let (name, depth) = (queue("t.1"), |depth| with(Selector::IA_MAX_Q_DEPTH, depth));

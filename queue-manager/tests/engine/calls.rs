@@ -9,8 +9,6 @@ use mqlet_qmgr::objects::{APP_USER, Authority, AuthorityRecord, Password};
 
 use super::*;
 
-const EMPTY: Result<Bytes, Reason> = Err(Reason::NO_MSG_AVAILABLE);
-
 #[test]
 fn a_message_wakes_one_taker_and_the_next_if_that_one_leaves_it() {
     let mut rig = Rig::new();

@@ -1,9 +1,13 @@
 //! The engine, driven directly. Expected results are those of IBM's MQI reference.
 
 mod calls;
+mod groups;
+mod limits;
 mod model;
 mod options;
+mod reports;
 mod restart;
+mod routes;
 mod xa;
 
 use bytes::Bytes;
@@ -17,6 +21,7 @@ const Q1: &str = "DEV.QUEUE.1";
 const Q2: &str = "DEV.QUEUE.2";
 const START: Timestamp = Timestamp(1_700_000_000_120);
 const ALL: OpenOptions = OpenOptions(0x2 | 0x8 | 0x10 | 0x20 | 0x40);
+const EMPTY: Result<Bytes, Reason> = Err(Reason::NO_MSG_AVAILABLE);
 
 type Queue = (ConnectionId, Handle);
 
@@ -49,6 +54,12 @@ impl Rig {
         self.0.define(kind, name(object), None, values, true).unwrap();
     }
 
+    fn mqsc(&mut self, script: &str) -> &mut Self {
+        let report = mqlet_qmgr::mqsc::run(&mut self.0, script.as_bytes()).unwrap();
+        assert_eq!(report.notes, []);
+        self
+    }
+
     fn open_as(&mut self, queue: &str, options: OpenOptions) -> Result<Queue, Reason> {
         let id = self.0.connect_as(ADMIN_USER, Text::BLANK, ApplType::UNIX);
         Ok((id, self.0.open(id, Od::new().set_object_name(name(queue)), options)?.value))
@@ -56,6 +67,10 @@ impl Rig {
 
     fn open(&mut self, queue: &str) -> Queue {
         self.open_as(queue, ALL).unwrap()
+    }
+
+    fn open_on(&mut self, id: ConnectionId, queue: &str, options: OpenOptions) -> Queue {
+        (id, self.0.open(id, Od::new().set_object_name(name(queue)), options).unwrap().value)
     }
 
     fn settle<T>(&mut self, reply: Reply<T>) -> Result<Reply<T>, Reason> {
@@ -103,6 +118,27 @@ impl Rig {
     fn commit(&mut self, on: Queue) -> Result<(), Reason> {
         let reply = self.0.commit(on.0)?;
         self.settle(reply).map(drop)
+    }
+
+    fn end_unit(&mut self, on: Queue, commits: bool) {
+        if commits { self.commit(on).unwrap() } else { _ = self.0.back_out(on.0).unwrap() }
+    }
+
+    /// Empties a queue by a connection of its own.
+    fn take_all(&mut self, queue: &str) -> Vec<(Md, Bytes)> {
+        self.0.flush().unwrap();
+        let queue = self.open(queue);
+        let next = || {
+            let mut md = md();
+            self.get_with(queue, &mut md, GetOptions::NONE).ok().map(|data| (md, data))
+        };
+        let all = std::iter::from_fn(next).collect();
+        self.0.abort(queue.0);
+        all
+    }
+
+    fn depth(&mut self, of: Queue) -> i32 {
+        self.0.inquire(of.0, of.1, &[Selector::IA_CURRENT_Q_DEPTH], 1, 0).unwrap().value.ints[0]
     }
 
     fn woken(&mut self) -> Vec<Queue> {

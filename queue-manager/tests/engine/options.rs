@@ -9,13 +9,7 @@ use mqlet_qmgr::store::MemoryStore;
 
 use super::*;
 
-const EMPTY: Result<Bytes, Reason> = Err(Reason::NO_MSG_AVAILABLE);
-
 impl Rig {
-    fn open_on(&mut self, id: ConnectionId, queue: &str, options: OpenOptions) -> Queue {
-        (id, self.0.open(id, Od::new().set_object_name(name(queue)), options).unwrap().value)
-    }
-
     /// Arms the first queue, and gives a writer on it and a monitor on the second.
     fn arm(&mut self, kind: TriggerType) -> (Queue, Queue) {
         self.define(Kind::Process, "P", &[]);
@@ -191,6 +185,44 @@ fn a_depth_triggers_once_and_again_when_it_is_turned_back_on() {
 }
 
 #[test]
+fn a_first_trigger_waits_until_nobody_serves_the_queue_and_repeats_after_its_interval() {
+    let mut rig = Rig::new();
+    let (queue, monitor) = rig.mqsc("ALTER QMGR TRIGINT(1000)").arm(TriggerType::FIRST);
+    let server = rig.open(Q1);
+    assert_eq!(rig.triggers((queue, monitor), [5]), [0]);
+    rig.0.abort(server.0);
+    assert_eq!(rig.drain(monitor, GetOptions::NONE).len(), 1);
+    assert_eq!(rig.triggers((queue, monitor), [5]), [0]);
+    rig.0.advance(Timestamp(START.0 + 1000));
+    assert_eq!(rig.triggers((queue, monitor), [5, 5]), [1, 0]);
+}
+
+#[test]
+fn a_backlog_triggers_when_a_monitor_starts_and_when_gets_are_allowed() {
+    let mut rig = Rig::new();
+    let (queue, monitor) = rig.arm(TriggerType::FIRST);
+    rig.0.abort(monitor.0);
+    rig.put(queue, md().set_priority(5), "work");
+    let monitor = rig.open(Q2);
+    assert_eq!(rig.drain(monitor, GetOptions::NONE).len(), 1);
+    for (state, triggers) in [("DISABLED", 0), ("ENABLED", 1)] {
+        rig.mqsc(&format!("ALTER QLOCAL({Q1}) GET({state})"));
+        assert_eq!(rig.drain(monitor, GetOptions::NONE).len(), triggers);
+    }
+}
+
+#[test]
+fn a_first_trigger_is_sent_even_if_its_put_is_backed_out() {
+    let mut rig = Rig::new();
+    let (queue, monitor) = rig.arm(TriggerType::FIRST);
+    let other = rig.open_as(Q1, OpenOptions::OUTPUT).unwrap();
+    rig.put_with(queue, md().set_priority(5), PutOptions::SYNCPOINT, b"").unwrap();
+    assert_eq!(rig.triggers((other, monitor), [5]), [0]);
+    rig.end_unit(queue, false);
+    assert_eq!(rig.drain(monitor, GetOptions::NONE).len(), 1);
+}
+
+#[test]
 fn a_trigger_message_that_cannot_be_delivered_is_a_dead_letter() {
     let mut rig = Rig::new();
     let (queue, _) = rig.arm(TriggerType::EVERY);
@@ -226,11 +258,7 @@ fn only_a_get_in_its_own_unit_sees_an_uncommitted_put() {
         {
             assert_eq!(rig.get(queue, options).unwrap()[0], byte);
         }
-        if commits {
-            rig.commit(queue).unwrap()
-        } else {
-            _ = rig.0.back_out(queue.0)
-        }
+        rig.end_unit(queue, commits);
         for mut rig in [rig, Rig::on(store)] {
             let queue = rig.open(Q1);
             let left = rig.drain(queue, GetOptions::BROWSE_NEXT);

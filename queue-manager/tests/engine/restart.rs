@@ -1,11 +1,23 @@
 //! What reaches the store, and what comes back from it.
 
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
+use mqlet_qmgr::objects::attributes::{MAXDEPTH, QMID};
 use mqlet_qmgr::store::{DiskStore, MemoryStore, StoreError};
 
 use super::*;
+
+/// A child of another test holds a copy of the lock until it has started.
+fn open_when_free(folder: impl AsRef<Path>) -> Result<DiskStore, StoreError> {
+    loop {
+        match DiskStore::open(&folder) {
+            Err(StoreError::InUse(_)) => std::thread::yield_now(),
+            other => return other,
+        }
+    }
+}
 
 #[test]
 fn many_puts_share_a_batch_and_none_is_seen_before_it() {
@@ -59,16 +71,23 @@ fn a_store_that_is_in_use_or_damaged_is_refused_and_left_alone() {
     altered[whole.windows(7).position(|it| it == b"pay 100").unwrap() + 4] = b'9';
     for bytes in [&altered, &whole[..whole.len() / 2], b"", b"not a store"] {
         std::fs::write(&file, bytes).unwrap();
-        let refusal = loop {
-            // A child of another test holds a copy of the lock until it has started.
-            match DiskStore::open(&folder) {
-                Err(StoreError::InUse(_)) => std::thread::yield_now(),
-                other => break other,
-            }
-        };
+        let refusal = open_when_free(&folder);
         assert!(matches!(refusal, Err(StoreError::Damaged(_))), "{refusal:?}");
         assert_eq!(std::fs::metadata(&file).unwrap().len(), bytes.len() as u64);
     }
+}
+
+#[test]
+fn the_identifier_is_the_stores_own_even_among_those_of_one_second() {
+    let identifier = |seed, store| {
+        let config = Config { name: Some(name(&"Q".repeat(48))), ..Config::new(seed) };
+        let engine = Engine::start(config, store, START).unwrap();
+        Name::new(engine.queue_manager().text(QMID)).unwrap()
+    };
+    let store = MemoryStore::default();
+    let first = identifier(1, store.clone());
+    assert_ne!(identifier(2, MemoryStore::default()), first);
+    assert_eq!(identifier(2, store), first);
 }
 
 const FOLDER: &str = "MQLET_TEST_STORE";
@@ -92,6 +111,23 @@ fn writer() {
             return rig.put(queue, &mut persistent(), "there is room again");
         }
         println!("\nput {number}");
+    }
+}
+
+/// Moves numbered messages from the first queue to the second, each in a unit of work of its own.
+/// After each it redefines a queue, and prints the number.
+#[test]
+#[ignore = "the child process of another test"]
+fn mover() {
+    let Some(folder) = std::env::var_os(FOLDER) else { return };
+    let mut rig = Rig::on(open_when_free(folder).unwrap());
+    let from = rig.open(Q1);
+    let to = rig.open_on(from.0, Q2, ALL);
+    while let Ok(data) = rig.get(from, GetOptions::SYNCPOINT) {
+        rig.put_with(to, &mut persistent(), PutOptions::SYNCPOINT, &data).unwrap();
+        rig.commit(from).unwrap();
+        rig.mqsc(&format!("DEFINE QLOCAL(COUNT) MAXDEPTH({}) REPLACE", data[0]));
+        println!("\nmoved {}", data[0]);
     }
 }
 
@@ -137,6 +173,37 @@ fn acknowledged_puts_survive_a_kill() {
     let messages = messages_in(&folder);
     assert!(messages.len() > acknowledged);
     assert!(messages.iter().enumerate().all(|(number, data)| *data == format!("{number:<20000}")));
+}
+
+#[test]
+#[cfg(unix)]
+fn definitions_and_whole_units_of_work_survive_a_kill() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut rig = Rig::on(open_when_free(&folder).unwrap());
+    let queue = rig.open(Q1);
+    for number in 0..=u8::MAX {
+        rig.put_with(queue, &mut persistent(), PutOptions::SYNCPOINT, &[number]).unwrap();
+    }
+    rig.commit(queue).unwrap();
+    let mut acknowledged = 0;
+    for round in 0..5 {
+        drop(rig);
+        let mut child = spawn("mover", &folder, "");
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let mut numbers = lines.filter_map(|it| it.ok()?.strip_prefix("moved ")?.parse().ok());
+        acknowledged = numbers.nth(round).unwrap_or(acknowledged);
+        child.kill().unwrap();
+        child.wait().unwrap();
+
+        rig = Rig::on(open_when_free(&folder).unwrap());
+        let [moved, left] = [Q2, Q1].map(|queue| {
+            let queue = rig.open(queue);
+            rig.drain(queue, GetOptions::BROWSE_NEXT).concat()
+        });
+        assert!(moved.len() as i32 > acknowledged);
+        assert!(moved.into_iter().chain(left).eq(0..=u8::MAX));
+        assert!(rig.0.object(ObjectType::Q, name("COUNT")).unwrap().int(MAXDEPTH) >= acknowledged);
+    }
 }
 
 #[test]

@@ -90,7 +90,8 @@ fn report(rig: &mut Rig, name: &str, md: &mut Md) -> Trial {
     let feedback = match kind {
         "COD" => Feedback::COD,
         "EXPIRATION" => Feedback::EXPIRATION,
-        "PAN" | "NAN" | "ACTIVITY" | "EXCEPTION" => {
+        "EXCEPTION" => Feedback(Reason::Q_FULL.0),
+        "PAN" | "NAN" | "ACTIVITY" => {
             return carried(rig.round_trip(md, &mut Pmo::new())?.report() == asked);
         }
         _ if name.ends_with("_MASK") => {
@@ -109,7 +110,13 @@ fn report(rig: &mut Rig, name: &str, md: &mut Md) -> Trial {
     if feedback == Feedback::COA && name != "NONE" {
         md.set_report(md.report() | Report::COA);
     }
-    rig.put(md.set_msg_id(id(1)).set_correl_id(id(2)).set_expiry(50), &[7; 150])?;
+    md.set_msg_id(id(1)).set_correl_id(id(2)).set_expiry(50);
+    if kind == "EXCEPTION" {
+        let (queue, mut pmo) = (rig.queue, pmo(PutOptions::ASYNC_RESPONSE));
+        rig.mqsc("ALTER QLOCAL(Q) MAXDEPTH(0)").put_to(queue, md, &mut pmo, &[7; 150]).unwrap_err();
+    } else {
+        rig.put(md, &[7; 150])?;
+    }
     match feedback {
         Feedback::COD => _ = rig.get(GetOptions::NONE)?,
         Feedback::EXPIRATION => rig.wait_seconds(6),
