@@ -26,3 +26,6 @@ mod firmware {}
 
 #[doc = include_str!("../../docs/tls.md")]
 mod tls {}
+
+#[doc = include_str!("../../docs/xa.md")]
+mod xa {}
