@@ -1,22 +1,22 @@
-//! Times a put, a get and a get by correlation id on a shallow queue and on a deep one: in the
-//! engine alone, and from a client over loopback.
+//! Measures a put, a get and a get by correlation id on a shallow queue and on a deep one, and the
+//! memory that persistent messages take. Linux only.
 //!
 //! `cargo run --release -p mqlet-tests --example deep_queue`
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ProcessTime;
 use mqlet::{Access, Client, Get, Message, Queue, Settings};
 use mqlet_core::layout::Text;
-use mqlet_core::mqi::{ApplType, Gmo, Handle, Id, Md, Name, Od, OpenOptions, Pmo};
+use mqlet_core::mqi::*;
 use mqlet_qmgr::Server;
 use mqlet_qmgr::engine::{Config, ConnectionId, Engine, Timestamp};
 use mqlet_qmgr::objects::{APP_USER, Kind, attributes::MAXDEPTH};
-use mqlet_qmgr::store::NoStore;
+use mqlet_qmgr::store::{DiskStore, NoStore};
 
 const QUEUE: &str = "DEV.QUEUE.1";
 const DATA: &[u8] = &[0; 64];
 const DEPTHS: [usize; 2] = [1000, 1_000_000];
-const ROUNDS: usize = 201;
 const CALLS: usize = 100;
 
 trait Calls {
@@ -25,27 +25,37 @@ trait Calls {
     fn get(&mut self, correl_id: Id) -> Id;
 }
 
-struct Direct<'a>(&'a mut Engine, ConnectionId, Handle);
-
-impl<'a> Direct<'a> {
-    /// Fills the queue, and gives the correlation ids.
-    fn fill(engine: &'a mut Engine, depth: usize) -> (Self, Vec<Id>) {
-        let name = Name::literal(QUEUE);
-        engine.alter(Kind::LocalQueue, name, &[(MAXDEPTH, 2_000_000.into())], false).unwrap();
-        let id = engine.connect_as(APP_USER, Text::BLANK, ApplType::UNIX);
-        let options = OpenOptions::OUTPUT | OpenOptions::INPUT_SHARED;
-        let queue = engine.open(id, Od::new().set_object_name(name), options).unwrap().value;
-        let ids: Vec<_> = (0..depth).map(|_| engine.new_id()).collect();
-        let mut direct = Self(engine, id, queue);
-        ids.iter().for_each(|&id| direct.put(id));
-        (direct, ids)
+/// Puts `depth` messages that each have a correlation id of their own, and gives those ids.
+fn fill(engine: &mut Engine, depth: usize, persistence: Persistence, data: &[u8]) -> Vec<Id> {
+    let (id, queue) = open(engine);
+    let ids: Vec<_> = (0..depth).map(|_| engine.new_id()).collect();
+    for batch in ids.chunks(5000) {
+        for &correl_id in batch {
+            let (mut md, mut pmo) = (Md::new(), Pmo::new());
+            md.set_correl_id(correl_id).set_persistence(persistence);
+            pmo.set_options(PutOptions::SYNCPOINT);
+            engine.put(id, queue, &mut md, &mut pmo, data.to_vec().into()).unwrap();
+        }
+        engine.commit(id).unwrap();
+        assert!(engine.flush().unwrap().iter().all(|settled| settled.result.is_ok()));
     }
+    ids
 }
 
-impl Calls for Direct<'_> {
+fn open(engine: &mut Engine) -> (ConnectionId, Handle) {
+    let name = Name::literal(QUEUE);
+    engine.alter(Kind::LocalQueue, name, &[(MAXDEPTH, 2_000_000.into())], false).unwrap();
+    let id = engine.connect_as(APP_USER, Text::BLANK, ApplType::UNIX);
+    let options = OpenOptions::OUTPUT | OpenOptions::INPUT_SHARED;
+    (id, engine.open(id, Od::new().set_object_name(name), options).unwrap().value)
+}
+
+struct Direct(Engine, ConnectionId, Handle);
+
+impl Calls for Direct {
     fn put(&mut self, correl_id: Id) {
-        let (mut md, mut pmo) = (Md::new(), Pmo::new());
-        self.0.put(self.1, self.2, md.set_correl_id(correl_id), &mut pmo, DATA.into()).unwrap();
+        let (mut md, mut pmo, data) = (Md::new(), Pmo::new(), DATA.to_vec().into());
+        self.0.put(self.1, self.2, md.set_correl_id(correl_id), &mut pmo, data).unwrap();
     }
 
     fn get(&mut self, correl_id: Id) -> Id {
@@ -55,65 +65,95 @@ impl Calls for Direct<'_> {
     }
 }
 
-struct Remote(Client, Queue);
+struct Remote {
+    client: Client,
+    queue: Queue,
+    is_persistent: bool,
+    _server: (Server, tempfile::TempDir),
+}
 
 impl Calls for Remote {
     fn put(&mut self, correl_id: Id) {
-        let message = Message::new(DATA).with_persistence(false).with_correl_id(correl_id);
-        self.0.put(&self.1, &message).unwrap();
+        let message = Message::new(DATA).with_persistence(self.is_persistent);
+        self.client.put(&self.queue, &message.with_correl_id(correl_id)).unwrap();
     }
 
     fn get(&mut self, correl_id: Id) -> Id {
         let get = if correl_id.is_none() { Get::new() } else { Get::new().correl_id(correl_id) };
-        self.0.get_with(&self.1, &get).unwrap().unwrap().correl_id()
+        self.client.get_with(&self.queue, &get).unwrap().unwrap().correl_id()
     }
 }
 
-/// The median time of a put, a get, and a get of a random message by its correlation id.
-fn measure(calls: &mut impl Calls, ids: &[Id]) -> [Duration; 3] {
-    let (mut random, stride) = (fastrand::Rng::with_seed(1), ids.len() / CALLS);
-    let mut times = [const { Vec::new() }; 3];
-    // Gets by id come first, so that the other calls have its index to keep.
-    for by_id in [true, false].into_iter().flat_map(|by_id| [by_id; ROUNDS]) {
-        let wanted = (0..CALLS).map(|n| ids[n * stride + random.usize(..stride)]);
-        let mut wanted: Vec<_> = wanted.map(|id| if by_id { id } else { Id::NONE }).collect();
-        let start = Instant::now();
-        wanted.iter_mut().for_each(|id| *id = calls.get(*id));
-        times[1 + usize::from(by_id)].push(start.elapsed() / CALLS as u32);
-        let start = Instant::now();
-        wanted.iter().for_each(|&id| calls.put(id));
-        times[0].extend((!by_id).then(|| start.elapsed() / CALLS as u32));
-    }
-    times.map(|mut times| *times.select_nth_unstable(ROUNDS / 2).1)
-}
-
-fn in_the_engine(depth: usize) -> [Duration; 3] {
+fn in_the_engine(depth: usize) -> (Direct, Vec<Id>) {
     let mut engine = Engine::start(Config::new(1), NoStore, Timestamp(0)).unwrap();
-    let (mut direct, ids) = Direct::fill(&mut engine, depth);
-    measure(&mut direct, &ids)
+    let ids = fill(&mut engine, depth, Persistence::NOT_PERSISTENT, DATA);
+    let (id, queue) = open(&mut engine);
+    (Direct(engine, id, queue), ids)
 }
 
-fn over_loopback(depth: usize) -> [Duration; 3] {
-    let server = Server::in_memory().unwrap();
-    let ids = server.with_engine(move |engine| Direct::fill(engine, depth).1).unwrap();
-    let settings = Settings::builder().server(&server.address().to_string());
-    let mut client =
-        Client::connect(&settings.channel("DEV.APP.SVRCONN").build().unwrap()).unwrap();
+fn over_loopback(depth: usize, is_persistent: bool) -> (Remote, Vec<Id>) {
+    let (folder, persistence) = (tempfile::tempdir().unwrap(), Persistence(is_persistent.into()));
+    let server = Server::builder().data_folder(folder.path()).start().unwrap();
+    let ids = server.with_engine(move |engine| fill(engine, depth, persistence, DATA)).unwrap();
+    let settings = Settings::builder().server(server.address()).build().unwrap();
+    let mut client = Client::connect(&settings).unwrap();
     let queue = client.open(QUEUE, Access::PUT | Access::GET).unwrap();
-    measure(&mut Remote(client, queue), &ids)
+    (Remote { client, queue, is_persistent, _server: (server, folder) }, ids)
 }
 
-fn report(place: &str, [shallow, deep]: [[Duration; 3]; 2]) {
-    let calls = ["put", "get", "get by correlation id"];
-    for ((call, shallow), deep) in calls.iter().zip(shallow).zip(deep) {
-        let ratio = deep.div_duration_f64(shallow);
-        println!(
-            "{call} {place}: {shallow:?} at a thousand, {deep:?} at a million, ratio {ratio:.2}"
-        );
+/// The CPU time of one call, in a batch of gets and in the batch of puts that restores the depth.
+fn round(calls: &mut impl Calls, mut wanted: Vec<Id>) -> [Duration; 2] {
+    let start = ProcessTime::now();
+    wanted.iter_mut().for_each(|id| *id = calls.get(*id));
+    let gets = start.elapsed();
+    wanted.iter().for_each(|&id| calls.put(id));
+    [gets, start.elapsed() - gets].map(|time| time / CALLS as u32)
+}
+
+/// Prints medians. The depths take turns, so that both meet the same load on the machine.
+fn compare(place: &str, rounds: usize, mut queues: [(impl Calls, Vec<Id>); 2]) {
+    let mut random = fastrand::Rng::with_seed(1);
+    let [mut puts, mut gets, mut gets_by_id] = [const { [Vec::new(), Vec::new()] }; 3];
+    // Gets by id come first, so that the other calls have their index to keep.
+    for by_id in [true, false] {
+        for _ in 0..10 {
+            for (side, (calls, ids)) in queues.iter_mut().enumerate() {
+                for _ in 0..rounds / 10 {
+                    let any = |part: &[Id]| part[random.usize(..part.len())];
+                    let wanted = ids.chunks(ids.len() / CALLS).map(any);
+                    let wanted = wanted.map(|id| if by_id { id } else { Id::NONE });
+                    let [get, put] = round(calls, wanted.collect());
+                    let gets = if by_id { &mut gets_by_id } else { &mut gets };
+                    gets[side].push(get);
+                    puts[side].extend((!by_id).then_some(put));
+                }
+            }
+        }
     }
+    for (call, times) in [("put", puts), ("get", gets), ("get by correlation id", gets_by_id)] {
+        let [shallow, deep] = times.map(|mut times| *times.select_nth_unstable(rounds / 2).1);
+        let ratio = deep.div_duration_f64(shallow);
+        println!("{place}, {call}: {shallow:?} at a thousand, {deep:?} at a million, {ratio:.2}");
+    }
+}
+
+fn resident_mib() -> usize {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
+    line.trim_end_matches("kB").trim().parse::<usize>().unwrap() / 1024
+}
+
+fn memory() {
+    let (folder, data) = (tempfile::tempdir().unwrap(), [0; 2048]);
+    let store = DiskStore::open(&folder).unwrap();
+    let mut engine = Engine::start(Config::new(1), store, Timestamp(0)).unwrap();
+    fill(&mut engine, DEPTHS[1], Persistence::PERSISTENT, &data);
+    println!("a million persistent messages of 2 KiB: {} MiB resident", resident_mib());
 }
 
 fn main() {
-    report("in the engine", DEPTHS.map(in_the_engine));
-    report("over loopback", DEPTHS.map(over_loopback));
+    memory();
+    compare("engine alone", 1000, DEPTHS.map(in_the_engine));
+    compare("client, not persistent", 100, DEPTHS.map(|depth| over_loopback(depth, false)));
+    compare("client, persistent", 20, DEPTHS.map(|depth| over_loopback(depth, true)));
 }
