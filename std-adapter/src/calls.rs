@@ -25,8 +25,8 @@ macro_rules! cancelling {
     };
     (get) => {
         "It is safe: the connection stays usable, and a message that was on its way is kept for \
-         the next get from that queue. Until a get takes it, a commit backs out instead. Outside a \
-         transaction it exists only in this client; see [`Error::into_unclaimed`](crate::Error)."
+         the next get from that queue. It stays under syncpoint until then, so it goes back to its \
+         queue if the client ends. In a transaction, a commit before that get backs out instead."
     };
     (put) => {
         "Half-way through writing, it closes the connection and the put is not done. Once all is \
@@ -386,7 +386,7 @@ calls! {
     /// MQCMIT. A unit of work that ends backed out is an error, 2003.
     #[cancel(goes_ahead)]
     fn commit([&mut self]) -> Result<Reply> {
-        session.end_unit(Verb::Commit).await
+        session.end_unit(Verb::Commit { waits: true }).await
     }
 
     /// MQBACK.

@@ -79,7 +79,7 @@ impl Error {
         &self.0.attempts
     }
 
-    /// After a disconnect, the messages that cancelled gets removed outside a transaction and that
+    /// After a disconnect, the messages that cancelled gets removed with `NO_SYNCPOINT` and that
     /// no later get asked for. No queue holds them any more.
     pub fn into_unclaimed(self) -> Vec<Message> {
         self.0.unclaimed

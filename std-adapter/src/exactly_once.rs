@@ -57,6 +57,7 @@ impl Sender {
 
 impl<S: Socket> Session<S> {
     pub(crate) async fn resume_sender(&mut self, sender: &mut Sender, last: u64) -> Result<()> {
+        self.release_work().await?;
         // The batch that a break cut short is over, and the marker will tell how it ended.
         let is_lost =
             self.channel.unit_of_work() != UnitOfWork::None && !self.channel.is_work_alive();
@@ -76,6 +77,7 @@ impl<S: Socket> Session<S> {
         number: u64,
         (mut md, data): (Md, Parts<'_>),
     ) -> Result<Id> {
+        self.release_work().await?;
         let call = &mut sender.inner.put(number, &mut md, data);
         let (action, queue) = ("put to", sender.route.target);
         self.channel.call(None, Verb::Sender { call, action, queue }).await?;
@@ -83,6 +85,7 @@ impl<S: Socket> Session<S> {
     }
 
     pub(crate) async fn commit_batch(&mut self, sender: &mut Sender) -> Result<()> {
+        self.release_work().await?;
         let call = &mut sender.inner.commit();
         let (action, queue) = ("commit the batch for", sender.route.target);
         self.end_unit(Verb::Sender { call, action, queue }).await.map(drop)

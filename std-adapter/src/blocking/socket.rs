@@ -43,6 +43,8 @@ impl Timeout {
 }
 
 impl Socket for BlockingSocket {
+    const YIELDS: bool = false;
+
     async fn resolve(host: &str, port: u16, until: Instant) -> io::Result<Vec<SocketAddr>> {
         // The system's resolver takes no deadline, so it gets a thread that can be left behind.
         let (name, (answer, answered)) = ((host.to_owned(), port), mpsc::channel());

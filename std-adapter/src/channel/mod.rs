@@ -143,8 +143,8 @@ impl<S: Socket> Channel<S> {
         }
         let Some(key) = key else {
             let result = verb.run(&mut self.driver, &mut Object::new()).await;
-            if let Verb::Commit | Verb::Backout = verb {
-                self.follow_syncpoint(matches!(verb, Verb::Commit), &result);
+            if let Verb::Commit { .. } | Verb::Backout = verb {
+                self.follow_syncpoint(matches!(verb, Verb::Commit { .. }), &result);
             }
             return result;
         };

@@ -67,7 +67,7 @@ impl<S: Socket> Channel<S> {
                     });
                 }
                 // The unit of work went with the connection, and a new one cannot commit it.
-                Verb::Commit if !self.driver.connection.is_connected() => {
+                Verb::Commit { .. } if !self.driver.connection.is_connected() => {
                     if self.unit_of_work() == UnitOfWork::None {
                         return Ok(Reply::default());
                     }

@@ -25,7 +25,8 @@ pub(crate) enum Verb<'a> {
     Inquire { selectors: &'a [Selector], integers: &'a mut [i32], characters: &'a mut [u8] },
     Set { selectors: &'a [Selector], integers: &'a [i32], characters: &'a [u8] },
     Stat { status: &'a mut Sts },
-    Commit,
+    // One that does not wait ends once it is written, and leaves its answer to be collected.
+    Commit { waits: bool },
     Backout,
     Disconnect,
     Xa(core::Xa<'a>),
@@ -45,7 +46,7 @@ impl Verb<'_> {
             Self::Inquire { .. } => ("MQINQ", "inquire about"),
             Self::Set { .. } => ("MQSET", "change"),
             Self::Stat { .. } => ("MQSTAT", "ask for the status of puts"),
-            Self::Commit => ("MQCMIT", "commit"),
+            Self::Commit { .. } => ("MQCMIT", "commit"),
             Self::Backout => ("MQBACK", "back out"),
             Self::Disconnect => ("MQDISC", "disconnect"),
             Self::Xa(call) => match call.kind() {
@@ -130,7 +131,10 @@ impl Verb<'_> {
                 &mut core::Set::new(object, selectors, integers, characters)
             }
             Self::Stat { status } => &mut core::Stat::new(status),
-            Self::Commit => &mut core::Commit,
+            Self::Commit { waits } => {
+                at = if *waits { at } else { Arguments::Gone };
+                &mut core::Commit
+            }
             Self::Backout => &mut core::Backout,
             Self::Disconnect => &mut core::Disconnect,
             Self::Xa(call) => call,

@@ -23,6 +23,9 @@ use crate::{Error, Result};
 
 /// A TCP connection, and what else a runtime provides. Each wait ends at `until` at the latest.
 pub(crate) trait Socket: Sized {
+    /// Whether its futures yield, so that a call can be dropped half-way.
+    const YIELDS: bool;
+
     async fn resolve(host: &str, port: u16, until: Instant) -> io::Result<Vec<SocketAddr>>;
 
     async fn connect(to: SocketAddr, from: Option<SocketAddr>, until: Instant) -> io::Result<Self>;
@@ -128,23 +131,29 @@ impl<S: Socket> Driver<S> {
     }
 
     /// Runs `call` to its end. If a call whose arguments were kept is in flight, this must be it,
-    /// and it ends without waiting any longer.
+    /// and it ends without waiting any longer. With [`Arguments::Gone`] it returns as soon as it
+    /// is written, and its result is left to [collect](Self::collect).
     pub async fn run(&mut self, call: &mut (dyn Call + Send), at: Arguments) -> Result<Reply> {
         let is_resumed = self.left_behind() == Some(Arguments::Kept);
         if !is_resumed {
             self.connection.start()?;
-            self.arguments = at;
+            self.arguments = if at == Arguments::Kept { at } else { Arguments::Borrowed };
         }
-        self.finish(call, is_resumed).await
+        self.finish(call, is_resumed, at != Arguments::Gone).await
     }
 
     /// The result of a call that was [abandoned](Self::abandon) and whose arguments are gone.
     pub async fn collect(&mut self) -> Result<Reply> {
-        self.finish(&mut Collect, false).await
+        self.finish(&mut Collect, false, true).await
     }
 
-    async fn finish(&mut self, call: &mut (dyn Call + Send), hurries: bool) -> Result<Reply> {
-        let mut collect = Collect;
+    async fn finish(
+        &mut self,
+        call: &mut (dyn Call + Send),
+        hurries: bool,
+        waits: bool,
+    ) -> Result<Reply> {
+        let (mut collect, mut has_sent) = (Collect, false);
         let (mut call, mut spare): (&mut (dyn Call + Send), _) = (call, Some(&mut collect));
         loop {
             if hurries || self.interrupter.is_raised() {
@@ -159,7 +168,17 @@ impl<S: Socket> Driver<S> {
                 }
                 (Step::Send { output, deadline }, Some(stream)) => {
                     let result = stream.write(output.vectored(), at(deadline)).await;
-                    self.sent(result);
+                    has_sent |= self.sent(result);
+                }
+                (Step::Receive { .. }, Some(_)) if has_sent && !waits => {
+                    self.connection.cancel();
+                    if self.connection.is_busy() {
+                        self.arguments = Arguments::Gone;
+                        return Ok(Reply::default());
+                    }
+                    // That was a heartbeat, and the call has yet to begin.
+                    self.connection.start()?;
+                    has_sent = false;
                 }
                 (Step::Receive { space, deadline }, Some(stream)) => {
                     let until = self.interrupter.bound(at(deadline));

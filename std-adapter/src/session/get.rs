@@ -172,19 +172,44 @@ impl<S: Socket> Session<S> {
         if options.intersects(GetOptions::SYNCPOINT | GetOptions::SYNCPOINT_IF_PERSISTENT) {
             return (None, Err(super::put::syncpoint_option()));
         }
-        if self.is_in_transaction
-            && !options.contains(GetOptions::NO_SYNCPOINT)
-            && Taking::of(options) != Taking::Browse
-        {
-            options |= GetOptions::SYNCPOINT;
+        let is_browse = Taking::of(options) == Taking::Browse;
+        if let Some(failure) = self.handover.failure.take_if(|_| !is_browse) {
+            return (None, Err(failure));
         }
+        let is_guarded = !is_browse && !options.contains(GetOptions::NO_SYNCPOINT);
+        let hands_over = is_guarded && S::YIELDS && !self.is_in_transaction;
+        options.set(GetOptions::SYNCPOINT, hands_over || (is_guarded && self.is_in_transaction));
         gmo.set_options(options);
-        if let Some(got) = self.take_held(origin.queues(), Taking::of(options), get) {
-            return got;
+
+        // A message that is held in the application's unit of work is not ours to commit.
+        let mut held = None;
+        if !hands_over || self.handover.owns_work {
+            held = self.take_held(origin.queues(), Taking::of(options), get);
         }
-        let buffer = Buffer { bytes: Vec::new(), limit: get.limit };
-        self.pending = Some(Pending { origin, md: get.md.clone(), gmo, buffer });
-        self.run_pending().await
+        let (queue, members) = match &origin {
+            Origin::One([(_, name)]) => (*name, None),
+            Origin::Any(members, _) => (Name::BLANK, Some(members.clone())),
+        };
+        let (source, result) = match held {
+            Some(got) => got,
+            None => {
+                let released = if is_browse { Ok(()) } else { self.release_work().await };
+                let claim = |()| if hands_over { self.claim_work() } else { Ok(()) };
+                if let Err(error) = released.and_then(claim) {
+                    return (None, Err(error));
+                }
+                let buffer = Buffer { bytes: Vec::new(), limit: get.limit };
+                self.pending = Some(Pending { origin, md: get.md.clone(), gmo, buffer });
+                self.run_pending().await
+            }
+        };
+        match &result {
+            Ok(Some(message)) if hands_over => {
+                let queue = members.zip(source).map_or(queue, |(set, at)| set.queues[at].1);
+                (source, self.hand_over(queue, message).await.and(result))
+            }
+            _ => (source, result),
+        }
     }
 
     async fn run_pending(&mut self) -> Got {
@@ -232,9 +257,13 @@ impl<S: Socket> Session<S> {
         Some((Some(source), held.result.map(Some)))
     }
 
+    pub(super) fn is_withholding(&self) -> bool {
+        self.held.iter().any(|held| held.taking == Taking::UnderSyncpoint)
+    }
+
     fn declare_withholding(&mut self) {
-        let is_uncommitted = |held: &Held| held.taking == Taking::UnderSyncpoint;
-        self.channel.driver.connection.set_withholding(self.held.iter().any(is_uncommitted));
+        let is_withholding = self.is_withholding();
+        self.channel.driver.connection.set_withholding(is_withholding);
     }
 
     /// Lets go of the messages that a backout returns to their queues. Says if there were any.

@@ -2,6 +2,7 @@
 //! dropped handles and cancelled futures leave behind.
 
 mod get;
+mod handover;
 mod list;
 mod objects;
 mod put;
@@ -13,6 +14,7 @@ use mqlet_core::client::{Cause, Reply, UnitOfWork};
 use mqlet_core::mqi::{Name, Reason};
 
 use self::get::{Held, Pending};
+use self::handover::Handover;
 pub(crate) use self::put::Target;
 use crate::channel::{Channel, Verb};
 use crate::driver::{Arguments, Socket};
@@ -24,6 +26,8 @@ use crate::{Error, Result, Settings};
 pub(crate) struct Chores {
     pub closing: Vec<Key>,
     pub backs_out: bool,
+    /// The application is about to use the unit of work.
+    pub releases_work: bool,
 }
 
 /// Locks a mutex whose contents stay sound across a panic.
@@ -40,6 +44,7 @@ pub(crate) struct Session<S> {
     pending: Option<Pending>,
     /// What cancelled gets brought, oldest first.
     held: Vec<Held>,
+    handover: Handover,
     /// The result of the last other call that was cancelled after it had begun.
     pub cancelled: Option<Result<()>>,
 }
@@ -68,6 +73,7 @@ impl<S: Socket> Session<S> {
             is_in_transaction: false,
             pending: None,
             held: Vec::new(),
+            handover: Handover::default(),
             cancelled: None,
         })
     }
@@ -76,9 +82,16 @@ impl<S: Socket> Session<S> {
     pub fn is_untidy(&self) -> bool {
         let chores = lock(&self.chores);
         chores.backs_out
+            || chores.releases_work
+            || self.has_idle_work()
             || !chores.closing.is_empty()
             || self.pending.is_some()
             || self.channel.driver.left_behind().is_some()
+    }
+
+    /// Whether the session's own unit of work has outlived its message.
+    fn has_idle_work(&self) -> bool {
+        self.handover.owns_work && !self.is_withholding()
     }
 
     /// Runs before every call. Cancelling it forgets nothing.
@@ -92,12 +105,19 @@ impl<S: Socket> Session<S> {
     async fn do_chores(&mut self) {
         if self.channel.driver.left_behind() == Some(Arguments::Gone) {
             let result = self.channel.collect().await;
-            if let Err(error) = &result {
-                tracing::warn!(%error, "a cancelled call failed");
+            if let Some(result) = self.handover.confirm(result) {
+                if let Err(error) = &result {
+                    tracing::warn!(%error, "a cancelled call failed");
+                }
+                self.cancelled = Some(result.map(drop));
             }
-            self.cancelled = Some(result.map(drop));
         }
         self.settle_get().await;
+        if lock(&self.chores).releases_work || self.has_idle_work() {
+            // A backout that fails leaves the unit of work doomed, and is tried again.
+            _ = self.release_work().await;
+            lock(&self.chores).releases_work = false;
+        }
         if lock(&self.chores).backs_out {
             // A backout that fails leaves the unit of work doomed.
             _ = self.back_out().await;
@@ -134,7 +154,7 @@ impl<S: Socket> Session<S> {
 
     pub async fn commit(&mut self) -> Result<()> {
         if self.channel.unit_of_work() != UnitOfWork::None {
-            self.end_unit(Verb::Commit).await?;
+            self.end_unit(Verb::Commit { waits: true }).await?;
         }
         self.is_in_transaction = false;
         Ok(())
@@ -166,7 +186,9 @@ impl<S: Socket> Session<S> {
         if self.is_in_transaction && !self.channel.driver.connection.is_managed() {
             self.back_out().await?;
         }
+        self.release_work().await?;
         let result = self.channel.call(None, Verb::Disconnect).await;
+        let result = self.handover.failure.take().map_or(result, Err);
         let unclaimed = self.take_unclaimed();
         if unclaimed.is_empty() {
             return result.map(drop);

@@ -69,17 +69,20 @@ impl Client {
     /// It is safe: no transaction begins.
     #[doc(alias = "begin")]
     pub async fn transaction(&mut self) -> Result<Transaction<'_>> {
+        self.need_work();
         self.tidied(Session::begin).await?;
         Ok(Transaction { owner: Some(self.owner()), client: self })
     }
 
     /// The calls as the MQI has them.
     pub fn mqi(&mut self) -> Mqi<'_> {
+        self.need_work();
         Mqi { client: self }
     }
 
     /// The calls of a transaction manager.
     pub fn xa(&mut self) -> crate::xa::Xa<'_, Self> {
+        self.need_work();
         crate::xa::Xa { client: self }
     }
 
@@ -91,6 +94,11 @@ impl Client {
     /// It is safe: the result stays for the next time.
     pub async fn cancelled_result(&mut self) -> Option<Result<()>> {
         self.tidied(|session| session.cancelled.take()).await
+    }
+
+    /// A cancelled get may be keeping its message in the unit of work.
+    fn need_work(&self) {
+        lock(&self.shared.chores).releases_work = true;
     }
 
     async fn tidied<T>(&self, look: impl FnOnce(&mut Session<TokioSocket>) -> T) -> T {

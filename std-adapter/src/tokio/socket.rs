@@ -30,6 +30,8 @@ impl TokioSocket {
 }
 
 impl Socket for TokioSocket {
+    const YIELDS: bool = true;
+
     async fn resolve(host: &str, port: u16, until: Instant) -> io::Result<Vec<SocketAddr>> {
         Ok(timeout_at(until.into(), lookup_host((host, port))).await??.collect())
     }

@@ -179,6 +179,7 @@ impl Details {
                 &mut details
             }
             Verb::Stat { status } => details.structure(*status),
+            Verb::Commit { waits: false } => details.debug("waits_for_answer", false),
             _ => &mut details,
         };
         details

@@ -4,21 +4,21 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::task::Poll;
 
-use mqlet::mqi::{Gmo, MAX_MESSAGE_LEN, Md};
+use mqlet::mqi::{GetOptions, Gmo, MAX_MESSAGE_LEN, Md};
 use mqlet::tokio::Client;
 use mqlet::{Get, Outcome, Put, QueueSet};
 
 use super::relay::{Relay, Way};
 use super::*;
 
-async fn open(settings: SettingsBuilder) -> (Client, Queue) {
+pub async fn open(settings: SettingsBuilder) -> (Client, Queue) {
     let mut client = Client::connect(&settings.build().unwrap()).await.unwrap();
     let queue = client.open(Q1, everything()).await.unwrap();
     (client, queue)
 }
 
 /// Runs `call` until the relay holds some of its bytes, and then drops it.
-async fn cancel_at<T>(relay: &Relay, way: Way, call: impl Future<Output = T>) {
+pub async fn cancel_at<T>(relay: &Relay, way: Way, call: impl Future<Output = T>) {
     relay.hold(way);
     let held = relay.clone();
     tokio::select! {
@@ -125,7 +125,8 @@ async fn a_message_that_nobody_saw_is_never_committed_or_dropped() {
     assert_eq!(reason(transaction.commit().await), Reason::BACKED_OUT);
     assert_eq!(contents(&server, Q1), ["x"]);
 
-    cancel_at(&relay, Way::Replies, client.get(&queue)).await;
+    let outright = Get::new().options(GetOptions::NO_SYNCPOINT);
+    cancel_at(&relay, Way::Replies, client.get_with(&queue, &outright)).await;
     let unclaimed = client.disconnect().await.unwrap_err().into_unclaimed();
     assert_eq!(unclaimed.iter().map(Message::body).collect::<Vec<_>>(), [b"x"]);
 }

@@ -4,6 +4,7 @@ mod attributes;
 mod cancelling;
 mod connecting;
 mod gets;
+mod handover;
 mod logs;
 mod many_queues;
 mod messages;

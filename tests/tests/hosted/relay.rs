@@ -20,6 +20,7 @@ struct State {
     sockets: Vec<TcpStream>,
     clients: Vec<SocketAddr>,
     heartbeats: usize,
+    dribbles: bool,
 }
 
 #[derive(Clone)]
@@ -62,6 +63,12 @@ impl Relay {
         self.change(|state| state.replies_left = Some(count));
     }
 
+    /// Passes each byte on in a packet of its own.
+    pub fn dribbling(self) -> Self {
+        self.change(|state| state.dribbles = true);
+        self
+    }
+
     pub fn hold(&self, way: Way) {
         self.change(|state| (state.holding, state.has_held) = (Some(way), false));
     }
@@ -101,7 +108,8 @@ impl Relay {
         let relay = self.clone();
         to.set_nodelay(true).unwrap();
         thread::spawn(move || {
-            let mut buffer = vec![0; 64 * 1024];
+            let mut buffer =
+                vec![0; if relay.change(|state| state.dribbles) { 1 } else { 64 * 1024 }];
             while let Ok(count @ 1..) = from.read(&mut buffer) {
                 if !relay.admit(way, &buffer[..count]) || to.write_all(&buffer[..count]).is_err() {
                     break;

@@ -10,6 +10,8 @@ use mqlet_qmgr::{Builder, KeyFiles, Server, mqsc};
 use mqlet_tls::testing::{Authority, Identity, PASSWORD};
 use tempfile::TempDir;
 
+use super::relay::Relay;
+
 const CHANNELS: &str = "
     DEFINE CHANNEL(OLD) CHLTYPE(SVRCONN) MCAUSER('app') SSLCAUTH(OPTIONAL) +
         SSLCIPH(ECDHE_ECDSA_AES_128_GCM_SHA256)
@@ -95,6 +97,14 @@ async fn the_tokio_client_survives_a_cancelled_get() {
     assert!(tokio::time::timeout(Duration::from_millis(20), get).await.is_err());
     client.put(&queue, &data[..]).await.unwrap();
     assert!(client.get(&queue).await.unwrap().unwrap().data() == data);
+}
+
+#[test]
+fn a_link_may_bring_one_byte_at_a_time_with_or_without_tls() {
+    let (site, plain) = (Site::new(), Server::in_memory().unwrap());
+    let slow = |server: &Server| Relay::to(server.address()).dribbling().address;
+    works(site.client().server(slow(&site.server)).connect_timeout(super::LONG));
+    works(site.plain().server(slow(&plain)).connect_timeout(super::LONG));
 }
 
 #[test]
