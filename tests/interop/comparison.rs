@@ -116,7 +116,7 @@ fn describe(need: &str) -> &'static str {
 }
 
 /// Tells a connect where to go.
-fn complete(step: &Step, route: &Route, sharing: u32) -> Step {
+pub fn complete(step: &Step, route: &Route, sharing: u32) -> Step {
     let mut step = step.clone();
     let mut add = |name: &str, value: &dyn ToString| {
         step.arguments.entry(name.to_owned()).or_insert_with(|| value.to_string());
@@ -137,7 +137,7 @@ fn complete(step: &Step, route: &Route, sharing: u32) -> Step {
     step
 }
 
-fn play(
+pub fn play(
     steps: &[Step],
     route: &Route,
     mut call: impl FnMut(&Step) -> Result<String>,
@@ -167,7 +167,7 @@ fn play(
     Ok(exchanges)
 }
 
-fn expect(step: &Step, outcome: &str) -> Result<()> {
+pub fn expect(step: &Step, outcome: &str) -> Result<()> {
     ensure!(outcome == step.outcome, "{step}: got {outcome}");
     Ok(())
 }
@@ -205,16 +205,21 @@ fn find_calls(folder: &Path, calls: &mut BTreeSet<String>) -> Result<()> {
 }
 
 /// `Puppet.java`.
-struct Puppet(Process);
+pub struct Puppet(Process);
 
 impl Puppet {
     fn start(client: &Client, target: &Target) -> Result<Self> {
+        Self::with_options(client, target, "")
+    }
+
+    pub fn with_options(client: &Client, target: &Target, options: &str) -> Result<Self> {
         let mut java = client.jvm("Puppet", target)?;
-        java.env("JAVA_TOOL_OPTIONS", "-Duser.name=tester").stdin(Stdio::piped());
+        java.env("JAVA_TOOL_OPTIONS", format!("-Duser.name=tester {options}"))
+            .stdin(Stdio::piped());
         Ok(Self(Process(java.spawn()?)))
     }
 
-    fn call(&mut self, step: &Step) -> Result<String> {
+    pub fn call(&mut self, step: &Step) -> Result<String> {
         let java = &mut self.0.0;
         let arguments = step.arguments.iter().map(|(name, value)| format!("\t{name}={value}"));
         let line = format!("{}{}\n", step.verb, arguments.collect::<String>());

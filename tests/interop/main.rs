@@ -13,6 +13,8 @@ mod scenarios;
 mod script;
 mod tally;
 mod target;
+mod tls;
+mod tunnel;
 mod wireshark;
 
 use std::path::{Path, PathBuf};
@@ -60,7 +62,7 @@ fn main() -> Result<ExitCode> {
         let compared =
             [&clients[0], newest].map(|client| (client, "calls", comparison::run as Run));
         thread::scope(|scope| {
-            let threads: Vec<_> = (runs.chain(compared))
+            let threads: Vec<_> = (runs.chain(compared).chain([(newest, "tls", tls::run as Run)]))
                 .filter(|(client, kind, _)| tally.may_want(&client.name, kind))
                 .map(|(client, kind, run)| {
                     let tally = &tally;
@@ -75,7 +77,10 @@ fn main() -> Result<ExitCode> {
             })
         })?;
     }
-    wireshark::run(&traffic, &tally)?;
+    match traffic.is_empty() {
+        true => tally.not_run("Wireshark", "everything", "the chosen parts record no traffic"),
+        false => wireshark::run(&traffic, &tally)?,
+    }
     println!("logs and the recording are in {}", results().display());
     Ok(tally.finish())
 }

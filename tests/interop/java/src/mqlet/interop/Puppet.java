@@ -96,6 +96,9 @@ public final class Puppet {
         if (arguments.containsKey("conversations")) {
             properties.put("sharingConversations", number("conversations", 0));
         }
+        if (arguments.containsKey("cipher")) {
+            properties.put(SSL_CIPHER_SUITE_PROPERTY, text("cipher"));
+        }
         if (arguments.containsKey("compatible")) {
             properties.put(USE_MQCSP_AUTHENTICATION_PROPERTY, false);
         }
