@@ -35,6 +35,9 @@ impl<R: Read> Lines<R> {
         self.number += 1;
         if line.pop_if(|end| *end == b'\n').is_some() {
             line.pop_if(|end| *end == b'\r');
+        } else if self.number == 1 {
+            // Otherwise the whole file would pass for one line.
+            ensure!(!line.contains(&b'\r'), "lines end in CR alone: save the file with LF or CRLF");
         }
         ensure!(
             line.len() <= self.limit,
@@ -70,6 +73,7 @@ mod tests {
     fn line_ends_and_the_byte_order_mark_are_not_data() {
         assert_eq!(all("\u{feff}a\r\n\r\n b\r \nc", 9).unwrap(), ["a", "", " b\r ", "c"]);
         assert!(all("\u{feff}", 9).unwrap().is_empty());
+        assert!(all("a\rb\r", 9).unwrap_err().to_string().contains("CR alone"));
     }
 
     #[test]

@@ -12,12 +12,15 @@ use crate::input::cannot_read;
 use crate::status::tell;
 use crate::terminal::escape;
 
+/// The fields that may say what a call was about, best first.
+const SUBJECTS: [&str; 3] = ["object", "MQOD.object_name", "queue_manager"];
+
 /// Show the files of an API trace
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   DCMQCAPITRCOUT=ON mqlet put DEV.QUEUE.1 hello
-  mqlet trace mqc.api.* --handles
+  mqlet trace mqc.api.* --brief
   mqlet trace mqc.api.* --handle 1 --data")]
 pub struct Trace {
     /// Files named mqc.api.PID.N, in any order
@@ -35,6 +38,9 @@ pub struct Trace {
     /// List the connections' handles instead
     #[arg(short = 's', long, conflicts_with = "data")]
     handles: bool,
+    /// Show one line for each call: its exit, object and reason
+    #[arg(short, long, conflicts_with_all = ["threads", "handles", "data"])]
+    brief: bool,
     /// Show the start of each message too
     #[arg(short = 'c', long)]
     data: bool,
@@ -76,7 +82,8 @@ impl Trace {
     }
 
     fn wants(&self, record: &Record) -> bool {
-        self.thread.is_none_or(|thread| thread == record.thread)
+        !(self.brief && record.event == Event::Entry)
+            && self.thread.is_none_or(|thread| thread == record.thread)
             && self.handle.is_none_or(|handle| handle == record.handle)
     }
 
@@ -85,7 +92,14 @@ impl Trace {
         let mut line =
             |text: String| writeln!(out, "{}", escape(text.as_bytes()).replace('\n', "\\n"));
         let event = format!("{:?}", record.event).to_lowercase();
-        line(format!("{time} {call} {event}: process {process} thread {thread} handle {handle}"))?;
+        let heading =
+            format!("{time} {call} {event}: process {process} thread {thread} handle {handle}");
+        if self.brief {
+            let find = |wanted: &&str| record.fields.iter().find(|(name, _)| name == wanted);
+            let shown = SUBJECTS.iter().find_map(find).into_iter().chain(find(&"reason"));
+            return line(shown.fold(heading, |text, (_, value)| text + ", " + value));
+        }
+        line(heading)?;
         for (name, value) in &record.fields {
             line(format!("  {name:<28} {value}"))?;
         }

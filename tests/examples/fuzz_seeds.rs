@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use mqlet_tests::admin_checks;
-use mqlet_tests::settings_checks::SEEDS;
+use mqlet_tests::settings_checks::{SEEDS, TRACE};
 use mqlet_tests::wire_checks::{recipe, traffic};
 
 fn main() {
@@ -29,6 +29,7 @@ fn main() {
     write("commands", admin_checks::commands());
     write("client", (0..50).map(recipe).collect());
     write("settings", SEEDS.iter().map(|seed| seed.as_bytes().to_vec()).collect());
+    write("trace", vec![TRACE.into()]);
     write("server", (0..50).map(recipe).collect());
     write("decoder", (0..50).flat_map(|seed| traffic(&recipe(seed))).collect());
 }

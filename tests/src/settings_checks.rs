@@ -5,6 +5,7 @@ use std::fs;
 
 use mqlet::Settings;
 use mqlet::settings::Environment;
+use mqlet::trace::Reader;
 use mqlet_tls::{ClientTerms, PeerName};
 use tempfile::TempDir;
 
@@ -18,8 +19,6 @@ pub const SEEDS: &[&str] = &[
         "h","port":1}]},"transmissionSecurity":{"cipherSpecification":"ANY"}}]}"#,
     "4MGR\nDCMQCMGRNAME=Q\nDCMQCSRVHOSTIP=1.2.3.4\nDCMQCTIMEREQ=1 # c\nMGREND\n",
     "5-----BEGIN CERTIFICATE-----\nMAA=\n-----END CERTIFICATE-----\n",
-    "6{\"format\":\"mqlet-trace\",\"version\":1}\n{\"time\":\"t\",\"process\":1,\"thread\":1,\
-        \"handle\":1,\"call\":\"c\",\"event\":\"exit\",\"fields\":[[\"a\",\"b\"]],\"data\":\"00\"}\n",
 ];
 
 /// No reader panics, no refusal holds a control character, and settings have somewhere to connect.
@@ -33,23 +32,28 @@ pub fn settings(input: &[u8]) {
         path
     };
     let empty = Environment::empty();
-    let refusal = match choice % 8 {
+    let refusal = match choice % 6 {
         0 => resolve(&empty.with("MQSERVER", &*text)),
         1 => text.parse::<PeerName>().err(),
         2 => resolve(&empty.with("MQCLNTCF", file())),
         3 => resolve(&empty.with("MQCCDTURL", file())),
         4 => resolve(&empty.with("DCMQCDEFCON", "Y").with("DCMQCDEFCONPATH", file())),
-        5 => {
+        _ => {
             let mut terms = ClientTerms::default();
             terms.keys.key_store = Some(file());
             terms.prepare("host", "C").err().map(|error| error.problem)
         }
-        _ => mqlet::trace::Reader::new(bytes)
-            .and_then(|records| records.collect::<Result<Vec<_>, _>>())
-            .err()
-            .map(|error| error.to_string()),
     };
     assert!(!refusal.unwrap_or_default().contains(char::is_control));
+}
+
+/// A trace of version 1, as a command wrote it.
+pub const TRACE: &[u8] = include_bytes!("../../cli/tests/cli/mqc.api.7.0");
+
+/// The reader never panics, and a file that is cut gives the start of what the whole one gives.
+pub fn trace(input: &[u8]) {
+    let read = |bytes| -> Vec<_> { Reader::new(bytes).into_iter().flatten().flatten().collect() };
+    assert!(read(input).starts_with(&read(&input[..input.len() / 2])));
 }
 
 fn resolve(environment: &Environment) -> Option<String> {

@@ -3,7 +3,7 @@
 use crate::support::Shell;
 
 /// The reply to an MQCMIT, little-endian: completion 2, reason 2003.
-const REPLY: &str = "S 54534820 0000002c 02 9a 30 00 0000000000000000 22020000 3303 0000 \
+pub const REPLY: &str = "S 54534820 0000002c 02 9a 30 00 0000000000000000 22020000 3303 0000 \
                      0000002c 02000000 d3070000 00000000\n";
 
 #[test]

@@ -1,11 +1,14 @@
 //! The built command, run as users run it, with no `HOME` and no other environment.
 
-#![cfg(unix)]
+#![cfg(all(unix, feature = "tls"))]
 
 mod administer;
+mod examples;
 mod explain;
 mod losses;
 mod messages;
 mod proxy;
 mod refusals;
 mod support;
+mod tls;
+mod trace;

@@ -24,6 +24,15 @@ fn whatever_is_put_in_a_folder_is_there_for_the_next_command() {
 }
 
 #[test]
+fn a_client_needs_no_home_and_makes_no_file() {
+    let served = Served::new();
+    let shell = Shell { variables: served.shell.variables.clone(), ..Shell::new() };
+    shell.output("mqlet put DEV.QUEUE.1 hello");
+    assert_eq!(shell.output("HOME=/absent mqlet get DEV.QUEUE.1"), "hello\n");
+    assert_eq!(shell.output("ls -A"), "");
+}
+
+#[test]
 fn a_file_comes_back_byte_for_byte() {
     let shell = Shell::new();
     for length in [0, 1, 300_000] {
