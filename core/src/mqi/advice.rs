@@ -65,6 +65,12 @@ advice! {
         "Name a user when connecting.",
     SSL_INITIALIZATION_ERROR: "The TLS session could not be set up."
         "Check that the channel uses TLS, the cipher, and that each side trusts the other's certificate.",
+    JSSE_ERROR: "The client's TLS does not suit the channel."
+        "Compare the channel's SSLCIPH and SSLPEER with the client's cipher spec and certificate.",
+    CLIENT_EXIT_LOAD_ERROR: "The settings name an exit, which cannot be loaded."
+        "mqlet runs no exits: remove it, or use a channel that needs none.",
+    READ_AHEAD_MSGS: "The client holds messages that the program has not taken."
+        "Get them before closing.",
     KEY_REPOSITORY_ERROR: "The certificates or the private key could not be read."
         "Check the files' paths, permissions and format.",
     SSL_PEER_NAME_MISMATCH: "The server's certificate does not carry the expected name."

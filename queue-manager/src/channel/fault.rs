@@ -40,7 +40,9 @@ impl From<WireError> for Fault {
             WireError::ByteOrder | WireError::Compressed => Some(StatusCode::BAD_SEGMENT),
             WireError::Codec(_) => Some(StatusCode::BAD_DATA),
         };
-        Self { code, check: error.to_string() }
+        let hint =
+            if code.is_none() { "; a client that uses TLS needs a certificate here" } else { "" };
+        Self { code, check: format!("{error}{hint}") }
     }
 }
 
