@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# mqlet beside its peers: tests/run bench [brief] [--write] [ROW...]
+# mqlet beside its peers: tests/run bench [brief] [--list | --write | ROW...]
 #
 # A client in another language joins as tests/bench/programs/NAME.sh. Bash runs that script from the
 # root of the repository, with `debug` or `release` as its argument. It builds a program, and prints
@@ -14,5 +14,18 @@
 # 3. disconnects at the end of its input. On any failure it says why and exits with status 1.
 #
 # The suite fills and empties the queue, warms the program up, and takes the times.
-echo "the benchmarks are not written yet" >&2
-exit 1
+need java openjdk-17-jdk-headless
+need mvn maven
+need mosquitto mosquitto
+need /usr/lib/rabbitmq/bin/rabbitmq-server rabbitmq-server
+
+# A thousand connections, and both ends of each.
+ulimit -n 4096
+
+if [[ ${1:-} == brief ]]; then
+    # With the tests, the features are those of `cargo test --workspace`, whose build is reused.
+    cargo build --quiet --locked --workspace --bins --tests
+    exec "${CARGO_TARGET_DIR:-target}/debug/mqlet-bench" --brief "${@:2}"
+fi
+cargo build --quiet --locked --release --package mqlet-cli --package mqlet-bench
+exec "${CARGO_TARGET_DIR:-target}/release/mqlet-bench" "$@"

@@ -1,0 +1,16 @@
+# shellcheck shell=bash
+# IBM's Java client, in the newest release that the interop suite pins. `version` names that.
+set -euo pipefail
+java=$PWD/tests/interop/java
+version=$(sed -n 's|.*<client.newest>\(.*\)<.*|\1|p' "$java/pom.xml")
+if [[ $1 == version ]]; then
+    echo "$version"
+    exit
+fi
+
+built=$java/javax/target
+if [[ ! $built/classes/mqlet/interop/Load.class -nt $java/src/mqlet/interop/Load.java ]]; then
+    mvn --batch-mode --quiet --file "$java/pom.xml" --projects javax compile
+fi
+jar=$built/clients/com.ibm.mq.allclient-$version.jar
+printf 'java -Xmx1g -cp %q mqlet.interop.Load\n' "$built/classes:$jar:$built/lib/*"
