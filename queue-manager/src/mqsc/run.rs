@@ -101,11 +101,13 @@ impl<'a> Run<'a> {
 /// Whether a script that is right can fail so: because it has run on this store before, or because
 /// it names one of IBM's system objects that we lack.
 fn is_expected(command: &Command, error: &AdminError) -> bool {
-    use AdminError::{AlreadyExists, NotEmpty, NotFound, WrongKind};
+    use AdminError::{AlreadyExists, InUse, NotEmpty, NotFound, WrongKind};
     match (&command.effect, error) {
         (Effect::Display(_), NotFound(_)) => true,
         (Effect::Change { name, action, .. }, _) => match (action, error) {
             (Action::Delete { .. }, NotFound(_) | WrongKind(_) | NotEmpty) => true,
+            // A prepared branch holds the queue, and only a running queue manager can end that.
+            (Action::Delete { .. } | Action::Clear, InUse) => true,
             (Action::Define { .. }, AlreadyExists) => true,
             (Action::Alter { .. } | Action::Clear, NotFound(_)) => {
                 name.as_bytes().starts_with(b"SYSTEM.")

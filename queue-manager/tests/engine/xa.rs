@@ -184,3 +184,19 @@ fn a_scan_lists_each_prepared_branch_once() {
     assert_eq!(scan(2, XaFlags::ENDRSCAN).unwrap(), [xid(4)]);
     assert_eq!(scan(2, NONE), Err(XaCode::XAER_INVAL));
 }
+
+#[test]
+fn a_prepared_branch_keeps_its_queue_from_a_script_and_does_not_stop_the_start() {
+    let store = MemoryStore::default();
+    let mut rig = Rig::on(store.clone());
+    let queue = rig.open_for_xa(Q1);
+    rig.prepare_exchange(queue, &xid(1));
+
+    let mut rig = Rig::on(store);
+    let script = format!("CLEAR QLOCAL({Q1})\nDELETE QLOCAL({Q1}) PURGE");
+    let report = mqlet_qmgr::mqsc::run(&mut rig.0, script.as_bytes()).unwrap();
+    assert_eq!(report.notes.iter().map(|note| note.line).collect::<Vec<_>>(), [1, 2]);
+    let queue = rig.open_for_xa(Q1);
+    rig.0.xa_commit(queue.0, &xid(1), NONE).unwrap();
+    assert_eq!(rig.drain(queue, GetOptions::NONE), ["new"]);
+}
