@@ -2,7 +2,7 @@
 
 use mqlet_core::client::exactly_once::{Conflict, Ledger, Sender};
 use mqlet_core::client::{Cause, Peer};
-use mqlet_core::mqi::{Md, Persistence, Reason, UNLIMITED};
+use mqlet_core::mqi::{Completion, Md, Persistence, Reason, UNLIMITED};
 use mqlet_embedded::outbox::Route;
 use mqlet_embedded::{Error, Reply};
 
@@ -154,4 +154,22 @@ fn no_other_call_can_commit_a_batch_without_its_marker() {
         assert_eq!(client.disconnect().unwrap_err().reason, Reason::BACKED_OUT);
     });
     assert!(world.drain(&QUEUE).is_empty());
+}
+
+#[test]
+fn a_put_whose_failure_leaves_doubt_cannot_be_repeated_in_its_batch() {
+    let (world, mut buffer) = (World::new(), [0; 1024]);
+    let link = world.link();
+    let cue = link.cue.clone();
+    let mut client = Blocking::new(link, world.clone(), &mut buffer);
+    let peer = client.connect(&CONFIG).unwrap();
+    let mut sender = resume(&mut client, &peer, &Ledger::new(EPOCH)).unwrap();
+    // The two codes follow the segment's header of 36 bytes and the length of the reply.
+    let codes = [Completion::FAILED.0, Reason::UNEXPECTED_ERROR.0].map(i32::to_le_bytes).concat();
+    cue.borrow_mut().forged.extend([None; 40].into_iter().chain(codes.into_iter().map(Some)));
+    assert_eq!(put(&mut client, &mut sender, 1).unwrap_err().reason, Reason::UNEXPECTED_ERROR);
+    assert!(put(&mut client, &mut sender, 1).is_err() && !client.is_connected());
+    drop(client);
+    deliver(&world, sender.ledger(), 1);
+    assert_eq!(world.drain(&QUEUE), [[1]]);
 }

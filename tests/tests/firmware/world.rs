@@ -1,6 +1,7 @@
 //! A queue manager, a clock, and links to it that fail on cue.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::io::IoSlice;
 use std::pin::pin;
@@ -186,6 +187,8 @@ pub struct Cue {
     pub is_silent: bool,
     /// It moves one byte at a time, and is not ready in between.
     pub is_narrow: bool,
+    /// The next bytes that the client reads are replaced by those of these that are `Some`.
+    pub forged: VecDeque<Option<u8>>,
     pub moved: usize,
     pub written: Vec<u8>,
     was_ready: bool,
@@ -260,7 +263,11 @@ impl embedded_io::Read for Link {
             channels.handle_sent(now, self.id, count);
             count
         });
-        self.cue.borrow_mut().moved += count;
+        let cue = &mut *self.cue.borrow_mut();
+        for byte in &mut space[..count] {
+            *byte = cue.forged.pop_front().flatten().unwrap_or(*byte);
+        }
+        cue.moved += count;
         Ok(count)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Exchange, Ledger};
 use crate::client::call::CallResult;
+use crate::client::transaction::Effect;
 use crate::client::{Call, Cause, Machine, Object, Peer, Put, Source};
 use crate::layout::{Reader, Writer};
 use crate::mqi::{Md, Name, Persistence, Pmo, PutOptions, Reason, UNLIMITED};
@@ -63,6 +64,11 @@ impl Sender {
         self.last_put
     }
 
+    /// Whether messages have been put since the last commit or resume.
+    pub fn has_batch(&self) -> bool {
+        self.last_put != self.ledger.delivered
+    }
+
     /// Takes the lock on a new connection to `peer`, and learns what has arrived. `last` is the
     /// highest number that the store has given to a message. It fails with
     /// [`Cause::Conflict`] if that cannot be known.
@@ -97,7 +103,6 @@ impl Sender {
 
     /// Checks that the batch may grow or end, and fails the call if not.
     pub(super) fn admit(&mut self, machine: &mut Machine) -> bool {
-        let has_batch = self.last_put != self.ledger.delivered;
         match self.state {
             State::InCall => {
                 self.state = State::Detached;
@@ -107,7 +112,7 @@ impl Sender {
             State::Detached | State::Unsaved => {
                 machine.call.fail(Reason::FUNCTION_ERROR, Cause::Misuse);
             }
-            State::Ready if has_batch && machine.batch != self.token() => {
+            State::Ready if self.has_batch() && machine.batch != self.token() => {
                 self.last_put = self.ledger.delivered;
                 machine.call.fail(Reason::BACKED_OUT, Cause::Incomplete);
             }
@@ -174,10 +179,16 @@ impl<S: Source> Call for Numbered<'_, S> {
     fn conclude(&mut self, machine: &mut Machine, result: CallResult) -> Option<CallResult> {
         let sender = &mut *self.sender;
         if core::mem::take(&mut self.has_begun) {
+            // The message may be in the batch all the same, where a second try would double it.
+            if let Err(error) = result
+                && Effect::Immediate.is_doubted_by(error.reason)
+            {
+                machine.break_off(error.cause);
+            }
             sender.state = if machine.link.is_live() { State::Ready } else { State::Detached };
             if result.is_ok() {
                 sender.last_put = self.number;
-            } else if sender.last_put == sender.ledger.delivered {
+            } else if !sender.has_batch() {
                 machine.batch = 0;
             }
         }
