@@ -1,7 +1,8 @@
 //! The blocking and the async client: every call, and links that are narrow, closed or silent.
 
 use mqlet_core::client::{
-    Backout, Cause, Close, Commit, Connect, Disconnect, Get, Open, Put, Timeout,
+    Backout, Cause, Close, Commit, Connect, Disconnect, Get, Inquire, Open, Put, Put1, Set, Stat,
+    Timeout,
 };
 use mqlet_core::mqi::{
     CloseOptions, GetOptions, Gmo, Md, Od, OpenOptions, Pmo, PutOptions, Reason, Selector, Sts,
@@ -106,24 +107,35 @@ fn idling_keeps_a_connection_alive_and_finds_a_dead_one() {
     check!(Async.await);
 }
 
-#[test]
-fn offers_the_calls_that_a_round_trip_leaves_out() {
-    let world = World::new();
+/// The calls that a round trip leaves out. The client's buffer must have room for MQPUT1.
+pub async fn check_other_calls(client: &mut impl Run, world: &World) -> Result<(), Error> {
     world.administer("SET AUTHREC PROFILE(DEV.**) OBJTYPE(QUEUE) PRINCIPAL('app') AUTHADD(SET)");
-    world.session(|client, _| {
-        let mut od = Od::new();
-        client.put1(od.set_object_name(QUEUE), &mut Md::new(), &mut Pmo::new(), b"one").unwrap();
-        let options = OpenOptions::INQUIRE | OpenOptions::SET | OpenOptions::OUTPUT;
-        let (queue, mut depth) = (open(client, &QUEUE, options), [0]);
-        client.inquire(&queue, &[Selector::IA_CURRENT_Q_DEPTH], &mut depth, &mut []).unwrap();
-        assert_eq!(depth, [1]);
+    let (mut od, mut queue, mut depth) = (Od::new(), Object::new(), [0]);
+    od.set_object_name(QUEUE);
+    client.run(&mut Connect::new(&CONFIG)).await?;
+    client.run(&mut Put1::new(&mut od, &mut Md::new(), &mut Pmo::new(), b"one")).await?;
+    let options = OpenOptions::INQUIRE | OpenOptions::SET | OpenOptions::OUTPUT;
+    client.run(&mut Open::new(&mut od, options, &mut queue)).await?;
+    let selectors = [Selector::IA_CURRENT_Q_DEPTH];
+    client.run(&mut Inquire::new(&queue, &selectors, &mut depth, &mut [])).await?;
+    assert_eq!(depth, [1]);
 
-        client.set(&queue, &[Selector::IA_INHIBIT_PUT], &[1], &[]).unwrap();
-        let mut pmo = put_options(PutOptions::SYNCPOINT | PutOptions::ASYNC_RESPONSE);
-        client.put(&queue, &mut Md::new(), &mut pmo, b"two").unwrap();
-        let mut status = Sts::new();
-        client.stat(&mut status).unwrap();
-        assert_eq!(status.reason(), Reason::PUT_INHIBITED);
-    });
+    client.run(&mut Set::new(&queue, &[Selector::IA_INHIBIT_PUT], &[1], &[])).await?;
+    let mut pmo = put_options(PutOptions::SYNCPOINT | PutOptions::ASYNC_RESPONSE);
+    client.run(&mut Put::new(&queue, &mut Md::new(), &mut pmo, b"two")).await?;
+    let mut status = Sts::new();
+    client.run(&mut Stat::new(&mut status)).await?;
+    assert_eq!(status.reason(), Reason::PUT_INHIBITED);
     assert_eq!(world.drain(&QUEUE), [b"one"]);
+    Ok(())
+}
+
+#[test]
+fn each_client_offers_the_calls_that_a_round_trip_leaves_out() {
+    let (world, mut buffer) = (World::new(), [0; 1024]);
+    let mut client = Blocking::new(world.link(), world.clone(), &mut buffer);
+    assert_eq!(finish(check_other_calls(&mut client, &world)), Ok(()));
+    let world = World::new();
+    let mut client = Async::new(world.link(), world.clone(), &mut buffer);
+    assert_eq!(finish(check_other_calls(&mut client, &world)), Ok(()));
 }

@@ -3,7 +3,7 @@
 use std::task::Poll;
 
 use embedded_io::{Read, Write};
-use mqlet_core::client::{Call, Cause, Connect, Timeout};
+use mqlet_core::client::{Call, Cause, Commit, Connect, Timeout};
 use mqlet_embedded::smoltcp::Client;
 use mqlet_embedded::{Error, MIN_BUFFER_LEN, Reply, Run};
 use smoltcp::iface::{Config, Interface, SocketHandle, SocketSet};
@@ -12,7 +12,7 @@ use smoltcp::socket::tcp::{Socket, SocketBuffer, State};
 use smoltcp::time::Instant;
 use smoltcp::wire::{EthernetAddress, IpAddress, IpCidr};
 
-use super::clients::round_trip;
+use super::clients::{check_other_calls, round_trip};
 use super::world::*;
 
 const HOST: IpAddress = IpAddress::v4(127, 0, 0, 1);
@@ -117,6 +117,29 @@ fn a_long_message_passes_through_small_windows_and_a_disconnect_closes_the_socke
     assert_eq!(finish(round_trip(&mut network, 40_000)), Ok(()));
     (0..5).for_each(|_| network.turn());
     assert_eq!(network.states(), [State::FinWait2, State::CloseWait]);
+}
+
+#[test]
+fn offers_the_calls_that_a_round_trip_leaves_out() {
+    let mut buffer = [0; 1024];
+    let mut network = Network::new(&mut buffer);
+    network.dial(50_000);
+    let world = network.world.clone();
+    assert_eq!(finish(check_other_calls(&mut network, &world)), Ok(()));
+}
+
+#[test]
+fn a_link_that_goes_silent_ends_the_call_at_its_deadline() {
+    let mut buffer = [0; MIN_BUFFER_LEN];
+    let mut network = Network::new(&mut buffer);
+    network.dial(50_000);
+    finish(network.run(&mut Connect::new(&CONFIG))).unwrap();
+    network.is_silent = true;
+    let start = network.world.millis();
+    let error = finish(network.run(&mut Commit)).unwrap_err();
+    assert_eq!(error.cause, Cause::Timeout(Timeout::Request));
+    assert_eq!(network.world.millis() - start, u64::from(CONFIG.timeouts.request));
+    assert_eq!(network.states()[0], State::Closed);
 }
 
 #[test]
