@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use super::sealed::Fault;
+
 /// A failure of the outbox. `E` is the flash's error.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -27,6 +29,8 @@ pub enum Error<E> {
     /// The flash failed. A push that fails so may have taken the message: see
     /// [`Outbox::last`](super::Outbox::last).
     Flash(E),
+    /// The flash does not hold what was just written. It is otherwise like [`Flash`](Self::Flash).
+    Worn,
     /// A call failed. Connect again and resume; nothing is lost or doubled by that. A cause of
     /// [`Conflict`](crate::client::Cause::Conflict) will not go away by itself.
     Call(crate::Error),
@@ -39,10 +43,10 @@ impl<E> From<crate::Error> for Error<E> {
 }
 
 /// Not a `From`, so that the storage crate stays out of our interface.
-pub(super) fn from_storage<E>(error: sequential_storage::Error<E>) -> Error<E> {
+pub(super) fn from_storage<E>(error: sequential_storage::Error<Fault<E>>) -> Error<E> {
     use sequential_storage::Error::*;
     match error {
-        Storage { value, .. } => Error::Flash(value),
+        Storage { value: Fault(error), .. } => error,
         FullStorage => Error::Full,
         ItemTooBig | BufferTooBig | BufferTooSmall(_) => Error::TooLong,
         _ => Error::Unreadable,
@@ -57,6 +61,7 @@ impl<E: fmt::Debug> fmt::Display for Error<E> {
             Self::Encode => "the value cannot be encoded",
             Self::Range => "the outbox needs a range of at least four whole pages",
             Self::Unreadable => "the flash does not hold an outbox of this version",
+            Self::Worn => "the flash does not hold what was written to it",
             Self::Lost { first, count } => {
                 return write!(f, "{count} messages from number {first} have decayed in flash");
             }

@@ -8,6 +8,7 @@
 
 mod error;
 mod record;
+mod sealed;
 mod store;
 
 use core::fmt;
@@ -36,8 +37,8 @@ pub struct Outbox<'b, S> {
     last: u64,
     /// A push has not ended well, so its message may or may not be in flash.
     is_last_unsure: bool,
-    /// The numbers last reported as lost: those after the first, up to the second.
-    lost: (u64, u64),
+    /// The highest number that was reported as lost.
+    last_lost: u64,
 }
 
 impl<'b, S: MultiwriteNorFlash> Outbox<'b, S> {
@@ -59,17 +60,21 @@ impl<'b, S: MultiwriteNorFlash> Outbox<'b, S> {
         let usable = buffer.len() - buffer.len() % S::WRITE_SIZE.max(S::READ_SIZE);
         let buffer = buffer.get_mut(..usable).unwrap_or_default();
         let newest = newest_number(&mut store, buffer).await?;
-        let saved = match store.load_ledger().await? {
-            Some(ledger) => ledger,
+        let found = store.load_ledger().await?;
+        let saved = match &found {
             // Nothing could tell which of these messages have arrived.
             None if newest != 0 => return Err(Error::Unreadable),
-            None => {
-                store.save_ledger(&Ledger::new(epoch)).await?;
-                Ledger::new(epoch)
-            }
+            None => Ledger::new(epoch),
+            // The record that vouches for the numbering is gone, so the marker may be further on
+            // and would skip new messages. With none pending, starting over doubles nothing.
+            Some(ledger) if newest < ledger.delivered => ledger.start_over(epoch),
+            Some(ledger) => ledger.clone(),
         };
+        if found.as_ref() != Some(&saved) {
+            store.save_ledger(&saved).await?;
+        }
         let (sender, last) = (Sender::new(saved.clone()), newest.max(saved.delivered));
-        Ok(Self { store, buffer, sender, saved, last, is_last_unsure: false, lost: (0, 0) })
+        Ok(Self { store, buffer, sender, saved, last, is_last_unsure: false, last_lost: 0 })
     }
 
     /// Takes a message, and gives its number once it is in flash. Numbers count from 1.
@@ -107,9 +112,7 @@ impl<'b, S: MultiwriteNorFlash> Outbox<'b, S> {
 
     /// How many messages are not known to be delivered.
     pub fn pending(&self) -> u64 {
-        let delivered = self.sender.ledger().delivered;
-        let lost = self.lost.1.saturating_sub(self.lost.0.max(delivered));
-        self.last.saturating_sub(delivered + lost)
+        self.last.saturating_sub(self.sender.ledger().delivered.max(self.last_lost))
     }
 
     /// Learns what has arrived, on a new connection to `peer`. It fails with 2042 while an old
@@ -141,7 +144,7 @@ impl<'b, S: MultiwriteNorFlash> Outbox<'b, S> {
             result,
             Ok(()) | Err(Error::Call(crate::Error { reason: Reason::Q_FULL, .. }))
         );
-        if is_whole && self.sender.last_put() != self.sender.ledger().delivered {
+        if is_whole && self.sender.has_batch() {
             client.run(&mut self.sender.commit()).await?;
             self.forget_delivered().await?;
         }
@@ -158,19 +161,34 @@ impl<'b, S: MultiwriteNorFlash> Outbox<'b, S> {
 
     /// Gives the flash back.
     pub fn into_flash(self) -> S {
-        self.store.flash
+        self.store.into_flash()
     }
 
     /// `fill` writes the message into the room that it is given, and gives its length.
     async fn push_with(
         &mut self,
-        fill: impl FnOnce(&mut [u8]) -> Result<usize, Error<S::Error>>,
+        fill: impl Fn(&mut [u8]) -> Result<usize, Error<S::Error>>,
+    ) -> Result<u64, Error<S::Error>> {
+        match self.append(&fill).await {
+            // Delivered records may be in the way: the one that is kept, and those of a cut-off send.
+            Err(Error::Full) => {
+                self.forget_delivered().await?;
+                self.forget_before(self.saved.delivered.saturating_add(1)).await?;
+            }
+            result => return result,
+        }
+        self.append(&fill).await
+    }
+
+    async fn append(
+        &mut self,
+        fill: &impl Fn(&mut [u8]) -> Result<usize, Error<S::Error>>,
     ) -> Result<u64, Error<S::Error>> {
         let number = self.last().await?.checked_add(1).ok_or(Error::Full)?;
         let length = fill(record::begin(self.buffer, number).ok_or(Error::TooLong)?)?;
         let record = self.buffer.get(..record::HEAD_LEN + length).ok_or(Error::TooLong)?;
         self.is_last_unsure = true;
-        let result = self.store.records()?.push(record, false).await.map_err(from_storage);
+        let result = self.store.records().await?.push(record, false).await.map_err(from_storage);
         self.is_last_unsure = !matches!(result, Ok(()) | Err(Error::Full | Error::TooLong));
         result?;
         self.last = number;
@@ -184,17 +202,20 @@ impl<'b, S: MultiwriteNorFlash> Outbox<'b, S> {
         mut most: usize,
     ) -> Result<(), Error<S::Error>> {
         let last = self.last().await?;
-        let mut queue = self.store.records()?;
+        let mut queue = self.store.records().await?;
         let mut records = queue.iter().await.map_err(from_storage)?;
         while most != 0 {
             let entry = records.next(self.buffer).await.map_err(from_storage)?;
             let record = entry.as_deref().map(|bytes| record::read(bytes).ok_or(Error::Unreadable));
             let record = record.transpose()?;
             // The storage skips a record whose checksum is wrong, which only the numbers reveal.
-            let accounted = self.sender.last_put().max(self.lost.1);
+            let accounted = self.sender.last_put().max(self.last_lost);
             let before = record.map_or(last, |(number, _)| number.saturating_sub(1));
-            if before > accounted {
-                self.lost = (accounted, before);
+            if before > accounted && self.sender.has_batch() {
+                // What precedes the gap is delivered first.
+                break;
+            } else if before > accounted {
+                self.last_lost = before;
                 return Err(Error::Lost { first: accounted + 1, count: before - accounted });
             }
             let Some((number, data)) = record else { break };
@@ -206,16 +227,21 @@ impl<'b, S: MultiwriteNorFlash> Outbox<'b, S> {
         Ok(())
     }
 
-    /// Saves the ledger first, since it carries the numbering once the records are gone.
+    /// Keeps the last record that was delivered. If the newest ledger decays, an older one takes
+    /// its place, and new messages would otherwise get numbers that the marker has passed.
     async fn forget_delivered(&mut self) -> Result<(), Error<S::Error>> {
         if self.saved != *self.sender.ledger() {
             self.store.save_ledger(self.sender.ledger()).await?;
             self.saved = self.sender.ledger().clone();
         }
-        let mut queue = self.store.records()?;
+        self.forget_before(self.saved.delivered).await
+    }
+
+    async fn forget_before(&mut self, number: u64) -> Result<(), Error<S::Error>> {
+        let mut queue = self.store.records().await?;
         let mut records = queue.iter().await.map_err(from_storage)?;
         while let Some(entry) = records.next(self.buffer).await.map_err(from_storage)? {
-            if record::read(&entry).ok_or(Error::Unreadable)?.0 > self.saved.delivered {
+            if record::read(&entry).ok_or(Error::Unreadable)?.0 >= number {
                 break;
             }
             entry.pop().await.map_err(from_storage)?;
@@ -229,7 +255,7 @@ async fn newest_number<S: MultiwriteNorFlash>(
     store: &mut Store<S>,
     buffer: &mut [u8],
 ) -> Result<u64, Error<S::Error>> {
-    let mut queue = store.records()?;
+    let mut queue = store.records().await?;
     let mut records = queue.iter().await.map_err(from_storage)?;
     let mut newest = 0;
     while let Some(entry) = records.next(buffer).await.map_err(from_storage)? {

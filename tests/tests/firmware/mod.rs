@@ -3,7 +3,9 @@
 mod cancellation;
 mod clients;
 mod exactly_once;
+mod faults;
 mod outbox;
 mod smoltcp;
+mod stored;
 mod values;
 mod world;

@@ -1,4 +1,4 @@
-//! The outbox, with the power cut, the link cut and its futures dropped at every point.
+//! The outbox: its limits, its conflicts, and flash that decays or wears out.
 
 use mqlet_core::client::{Cause, Connect};
 use mqlet_core::mqi::{Md, Reason};
@@ -8,14 +8,21 @@ use mqlet_tests::flash::{self, Flash, PowerCut};
 
 use super::world::*;
 
-type Outbox<'b> = outbox::Outbox<'b, Flash>;
-type Error = outbox::Error<PowerCut>;
+pub type Outbox<'b, const WORD: usize = 4> = outbox::Outbox<'b, Flash<WORD>>;
+pub type Error = outbox::Error<PowerCut>;
 
-async fn open<'b>(flash: &Flash, record: &'b mut [u8], epoch: u64) -> Result<Outbox<'b>, Error> {
+pub async fn open<'b, const WORD: usize>(
+    flash: &Flash<WORD>,
+    record: &'b mut [u8],
+    epoch: u64,
+) -> Result<Outbox<'b, WORD>, Error> {
     Outbox::open(flash.clone(), 0..flash::SIZE as u32, record, epoch).await
 }
 
-async fn send_all(client: &mut impl Run, outbox: &mut Outbox<'_>) -> Result<(), Error> {
+pub async fn send_all<const WORD: usize>(
+    client: &mut impl Run,
+    outbox: &mut Outbox<'_, WORD>,
+) -> Result<(), Error> {
     let mut connect = Connect::new(&CONFIG);
     client.run(&mut connect).await?;
     outbox.resume(client, &connect.peer, &ROUTE).await?;
@@ -25,118 +32,19 @@ async fn send_all(client: &mut impl Run, outbox: &mut Outbox<'_>) -> Result<(), 
     Ok(())
 }
 
-fn deliver_over(link: Link, world: &World, outbox: &mut Outbox<'_>) -> Result<(), Error> {
+pub fn deliver_over<const WORD: usize>(
+    link: Link,
+    world: &World,
+    outbox: &mut Outbox<'_, WORD>,
+) -> Result<(), Error> {
     finish(send_all(&mut Blocking::new(link, world.clone(), &mut [0; MIN_BUFFER_LEN]), outbox))
 }
 
-fn deliver(world: &World, outbox: &mut Outbox<'_>) -> Result<(), Error> {
+pub fn deliver<const WORD: usize>(
+    world: &World,
+    outbox: &mut Outbox<'_, WORD>,
+) -> Result<(), Error> {
     deliver_over(world.link(), world, outbox)
-}
-
-/// Makes messages that all differ, and knows which of them must arrive.
-#[derive(Default)]
-struct Sensor {
-    made: u8,
-    taken: Vec<Vec<u8>>,
-    /// A message whose push did not end well.
-    unsure: Option<Vec<u8>>,
-}
-
-impl Sensor {
-    async fn measure(&mut self, outbox: &mut Outbox<'_>) -> Result<(), Error> {
-        let last = outbox.last().await?;
-        self.taken.extend(self.unsure.take().filter(|_| last == self.taken.len() as u64 + 1));
-        assert_eq!(last, self.taken.len() as u64);
-        self.made += 1;
-        let message = self.unsure.insert(vec![self.made; 20 + usize::from(self.made % 9)]);
-        assert_eq!(outbox.push(message).await?, last + 1);
-        self.taken.extend(self.unsure.take());
-        Ok(())
-    }
-
-    async fn measure_and_send(
-        &mut self,
-        client: &mut impl Run,
-        outbox: &mut Outbox<'_>,
-        count: usize,
-    ) -> Result<(), Error> {
-        for _ in 0..count {
-            self.measure(outbox).await?;
-        }
-        send_all(client, outbox).await
-    }
-}
-
-#[test]
-fn a_power_cut_at_every_flash_write_loses_and_doubles_nothing() {
-    for steps in 0.. {
-        let (world, flash, mut sensor) = (World::new(), Flash::erased(), Sensor::default());
-        let mut boot = |rounds, epoch| {
-            finish(async {
-                let (mut record, mut buffer) = ([0; 64], [0; MIN_BUFFER_LEN]);
-                let mut outbox = open(&flash, &mut record, epoch).await?;
-                for _ in 0..rounds {
-                    let mut client = Blocking::new(world.link(), world.clone(), &mut buffer);
-                    sensor.measure_and_send(&mut client, &mut outbox, 6).await?;
-                }
-                Ok::<_, Error>(())
-            })
-        };
-        // Three rounds go round the pages of both the ledger and the messages.
-        flash.cut_power_after(Some(steps));
-        let first = boot(3, 1);
-        flash.cut_power_after(None);
-        assert_eq!(boot(1, 2), Ok(()), "after {steps} steps");
-        assert_eq!(world.drain(&QUEUE), sensor.taken, "after {steps} steps");
-        match first {
-            Ok(()) => return assert!(steps > 300),
-            Err(error) => assert_eq!(error, Error::Flash(PowerCut)),
-        }
-    }
-}
-
-/// Says whether the link outlasted the exchange.
-fn cut_link_after(bytes: usize, world: &World, restarts: bool) -> bool {
-    let (flash, mut record) = (Flash::erased(), [0; 64]);
-    let mut outbox = finish(open(&flash, &mut record, bytes as u64)).unwrap();
-    finish(outbox.push(&bytes.to_be_bytes())).unwrap();
-    let link = world.link();
-    link.cue.borrow_mut().fails_after = Some(bytes);
-    let is_whole = deliver_over(link, world, &mut outbox).is_ok();
-    if restarts {
-        outbox = finish(open(&flash, &mut record, 0)).unwrap();
-    }
-    assert_eq!(deliver(world, &mut outbox), Ok(()), "after {bytes} bytes");
-    assert_eq!(world.drain(&QUEUE), [bytes.to_be_bytes()], "after {bytes} bytes");
-    is_whole
-}
-
-#[test]
-fn a_cut_at_every_byte_of_the_exchange_loses_and_doubles_nothing() {
-    let length = (0..).find(|&bytes| cut_link_after(bytes, &World::new(), bytes % 2 == 0));
-    assert!(length > Some(5_000), "{length:?}");
-}
-
-#[test]
-fn a_future_dropped_at_every_await_point_loses_and_doubles_nothing() {
-    for polls in 0.. {
-        let (world, flash, mut sensor) = (World::new(), Flash::erased(), Sensor::default());
-        let (mut record, mut buffer) = ([0; 64], [0; MIN_BUFFER_LEN]);
-        let mut outbox = finish(open(&flash, &mut record, 1)).unwrap();
-        let client = Async::new(world.link(), world.clone(), &mut buffer);
-        let mut client = client.with_cancel_safe_writes();
-        let ended = poll_at_most(polls, sensor.measure_and_send(&mut client, &mut outbox, 4));
-        // Going on regardless must be safe too, whether or not it works.
-        _ = finish(outbox.send(&mut client, &Md::new(), 3));
-        _ = finish(client.disconnect());
-        drop(client);
-        finish(sensor.measure(&mut outbox)).unwrap();
-        assert_eq!(deliver(&world, &mut outbox), Ok(()), "after {polls} polls");
-        assert_eq!(world.drain(&QUEUE), sensor.taken, "after {polls} polls");
-        if ended.is_some() {
-            return assert!(polls > 100);
-        }
-    }
 }
 
 #[test]
@@ -202,6 +110,66 @@ fn a_message_that_decays_in_flash_is_reported() {
 }
 
 #[test]
+fn no_bit_that_flips_in_an_idle_outbox_makes_the_marker_skip_new_messages() {
+    // One bit of each word.
+    for at in (0..flash::SIZE).step_by(4) {
+        let (world, flash, mut record) = (World::new(), Flash::erased(), [0; 64]);
+        let mut outbox = finish(open(&flash, &mut record, 1)).unwrap();
+        for number in 1..=2 {
+            finish(outbox.push(&[number])).unwrap();
+            deliver(&world, &mut outbox).unwrap();
+        }
+        flash.bytes()[at] ^= 1;
+        let mut outbox = finish(open(&flash, &mut record, 2)).unwrap();
+        // A bit in the free space spoils one write.
+        if finish(outbox.push(&[3])) == Err(Error::Worn) && finish(outbox.last()) == Ok(2) {
+            finish(outbox.push(&[3])).unwrap();
+        }
+        let result = deliver(&world, &mut outbox).or_else(|_| deliver(&world, &mut outbox));
+        assert_eq!(result, Ok(()), "at {at}");
+        assert_eq!(world.drain(&QUEUE), [[1], [2], [3]], "at {at}");
+    }
+}
+
+#[test]
+fn messages_erased_from_under_an_old_ledger_make_the_marker_skip_nothing() {
+    let (world, flash, mut record) = (World::new(), Flash::erased(), [0; 64]);
+    let mut outbox = finish(open(&flash, &mut record, 1)).unwrap();
+    let mut old = Vec::new();
+    for number in 1..=2 {
+        old = flash.bytes().clone();
+        finish(outbox.push(&[number])).unwrap();
+        deliver(&world, &mut outbox).unwrap();
+    }
+    old[2 * flash::PAGE..].fill(0xff);
+    *flash.bytes() = old;
+    let mut outbox = finish(open(&flash, &mut record, 2)).unwrap();
+    finish(outbox.push(&[3])).unwrap();
+    deliver(&world, &mut outbox).unwrap();
+    assert_eq!(world.drain(&QUEUE), [[1], [2], [3]]);
+}
+
+#[test]
+fn a_message_that_worn_flash_does_not_hold_is_not_taken() {
+    let (world, flash, mut record) = (World::new(), Flash::erased(), [0; 64]);
+    let mut outbox = finish(open(&flash, &mut record, 1)).unwrap();
+    flash.bytes()[2 * flash::PAGE + 30] = 0;
+    assert_eq!(finish(outbox.push(&[1; 20])), Err(Error::Worn));
+    assert_eq!(finish(outbox.push(&[1; 20])), Ok(1));
+    deliver(&world, &mut outbox).unwrap();
+    assert_eq!(world.drain(&QUEUE), [[1; 20]]);
+}
+
+#[test]
+fn a_range_that_holds_something_else_is_refused_and_left_alone() {
+    let flash = Flash::erased();
+    flash.bytes()[1_000..1_004].copy_from_slice(b"code");
+    let before = flash.bytes().clone();
+    assert_eq!(finish(open(&flash, &mut [0; 64], 1)).unwrap_err(), Error::Unreadable);
+    assert_eq!(*flash.bytes(), before);
+}
+
+#[test]
 fn messages_without_their_ledger_and_a_range_that_cannot_work_are_refused() {
     let (flash, mut record) = (Flash::erased(), [0; 64]);
     finish(finish(open(&flash, &mut record, 1)).unwrap().push(b"reading")).unwrap();
@@ -212,6 +180,8 @@ fn messages_without_their_ledger_and_a_range_that_cannot_work_are_refused() {
         let result = finish(Outbox::open(Flash::erased(), range, &mut record, 1));
         assert_eq!(result.unwrap_err(), Error::Range);
     }
+    // In words this long, a page has no room for two ledgers.
+    assert_eq!(finish(open(&Flash::<32>::default(), &mut record, 1)).unwrap_err(), Error::Range);
 }
 
 #[test]

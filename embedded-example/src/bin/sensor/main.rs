@@ -54,7 +54,7 @@ async fn measure_and_send() -> Result<(), Error> {
                 pause = LONGEST_PAUSE;
             }
             Error::Call(error) => warn!("offline: {}", error),
-            Error::Lost { .. } => error!("{}", error),
+            Error::Lost { .. } | Error::Worn => error!("{}", error),
             _ => return Err(error),
         }
         // The jitter keeps a fleet from coming back all at once.
@@ -89,14 +89,18 @@ async fn stay_connected(
     }
 }
 
-/// Moves samples from RAM to flash. While the outbox is full they stay in RAM.
+/// Moves samples from RAM to flash. Those that the outbox does not take stay in RAM.
 async fn store_samples(station: &mut Station<'_>, outbox: &mut Outbox<'_>) -> Result<(), Error> {
     while let Some(&(uptime, celsius)) = station.sampler.samples.front() {
         let number = outbox.last().await? + 1;
         match outbox.push_value(&Reading { number, uptime, celsius }).await {
             Err(Error::Full) => break,
-            result => result?,
-        };
+            Err(Error::Worn) => warn!("the flash is wearing out"),
+            result => _ = result?,
+        }
+        if outbox.last().await? != number {
+            break;
+        }
         info!("reading {} is in flash", number);
         station.sampler.samples.pop_front();
     }
