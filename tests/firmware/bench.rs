@@ -19,14 +19,15 @@ impl Drop for Process {
     }
 }
 
-fn built(variable: &str) -> PathBuf {
+pub fn built(variable: &str) -> PathBuf {
     env::var_os(variable).expect("run this by `tests/run firmware`").into()
 }
 
 /// Starts `mqlet serve` on the data in `folder`, and gives its port.
-pub fn serve(folder: &Path) -> (Process, u16) {
+pub fn serve(folder: &Path, arguments: &[&str]) -> (Process, u16) {
     let mut command = Command::new(built("MQLET_TEST_COMMAND"));
-    command.args(["serve", "--listen", "127.0.0.1:0", "--log", "error"]).current_dir(folder);
+    command.args(["serve", "--listen", "127.0.0.1:0", "--log", "error"]);
+    command.args(arguments).current_dir(folder);
     let mut server = Process(command.stdout(Stdio::piped()).spawn().unwrap());
     let line = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     (server, line.rsplit(':').next().unwrap().parse().unwrap())

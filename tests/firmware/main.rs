@@ -5,11 +5,13 @@ mod bench;
 mod reading;
 mod relay;
 
+use std::process::Command;
 use std::time::Duration;
-use std::{env, iter, thread};
+use std::{env, fs, iter, thread};
 
-use bench::{Process, boot, connect, serve, wait_for};
+use bench::{Process, boot, built, connect, serve, wait_for};
 use mqlet::{Access, Message};
+use mqlet_tls::testing::Authority;
 use reading::Reading;
 use relay::Relay;
 
@@ -57,7 +59,7 @@ fn a_thousand_readings_arrive_once_each_and_in_order() {
     random.shuffle(&mut faults);
 
     let folder = tempfile::tempdir().unwrap();
-    let (mut server, mut port) = serve(folder.path());
+    let (mut server, mut port) = serve(folder.path(), &[]);
     let relay = Relay::start(port);
     let start_board = |port| {
         for command in ["no such command", "period 10"] {
@@ -96,7 +98,7 @@ fn a_thousand_readings_arrive_once_each_and_in_order() {
             }
             RestartQueueManager => {
                 drop(server);
-                (server, port) = serve(folder.path());
+                (server, port) = serve(folder.path(), &[]);
                 relay.redirect(port);
             }
             KillBoard => {
@@ -120,7 +122,47 @@ fn a_thousand_readings_arrive_once_each_and_in_order() {
 #[test]
 fn the_embassy_example_puts_its_reading() {
     let folder = tempfile::tempdir().unwrap();
-    let (_server, port) = serve(folder.path());
+    let (_server, port) = serve(folder.path(), &[]);
     assert!(succeeds(boot("embassy", folder.path(), port)));
     assert_eq!(drain(port).iter().map(number).collect::<Vec<_>>(), [1]);
+}
+
+#[test]
+fn the_tls_example_puts_only_to_the_server_that_it_trusts() {
+    let folder = tempfile::tempdir().unwrap();
+    let [trusted, other] = ["trusted", "other"].map(|name| Authority::new(folder.path(), name));
+    let authority = pem::parse(fs::read(&trusted.ca_file).unwrap()).unwrap();
+    fs::write(folder.path().join("ca.der"), authority.contents()).unwrap();
+    for (identity, is_good) in [
+        (other.issue("stranger", &["mq.example"]), false),
+        (trusted.issue_expired("expired", &["mq.example"]), false),
+        (trusted.issue("misnamed", &["other.example"]), false),
+        (trusted.issue("good", &["mq.example"]), true),
+    ] {
+        let files = [&identity.certificate, &identity.key, &trusted.ca_file];
+        let [certificate, key, authority] = files.map(|path| path.to_str().unwrap());
+        // With an authority the server asks for the client's certificate, as IBM MQ always does.
+        let arguments = ["--key-store", certificate, "--key-file", key, "--ca-file", authority];
+        let (_server, port) = serve(folder.path(), &arguments);
+        assert_eq!(succeeds(boot("tls", folder.path(), port)), is_good, "{certificate}");
+    }
+    let (_server, port) = serve(folder.path(), &[]);
+    assert_eq!(drain(port).iter().map(Message::body).collect::<Vec<_>>(), [b"sent over TLS"]);
+}
+
+#[test]
+fn the_manual_leads_from_an_empty_project_to_a_first_put() {
+    let page = include_str!("../../docs/firmware.md").split("## From an empty").nth(1).unwrap();
+    let block = |language| page.split(language).nth(1).unwrap().split("```").next().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let (_server, port) = serve(folder.path(), &[]);
+    fs::write(folder.path().join("main.rs"), block("```rust,ignore")).unwrap();
+    let script = block("```sh").replace("1414", &port.to_string());
+    let mut shell = Command::new("bash");
+    shell.args(["-ec", &(script + "mv ../main.rs src; cargo run --quiet")]).current_dir(&folder);
+    shell.env("MQLET", concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    shell.env("CARGO_TARGET_DIR", built("MQLET_TEST_FIRMWARE").join("../.."));
+    let output = shell.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert_eq!(drain(port).iter().map(Message::body).collect::<Vec<_>>(), [b"hello"]);
 }

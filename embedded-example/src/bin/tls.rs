@@ -6,7 +6,7 @@
 use embassy_net::tcp::TcpSocket;
 use mqlet_embedded::asynch::Client;
 use mqlet_embedded::client::Transport;
-use mqlet_embedded::mqi::{Format, Md, OpenOptions, Pmo};
+use mqlet_embedded::mqi::{Format, Md, OpenOptions, Persistence, Pmo};
 use mqlet_embedded::{Config, Error, MIN_BUFFER_LEN, Object};
 use mqlet_example::embassy::{Clock, with_socket};
 use mqlet_example::{CHANNEL, READINGS, board};
@@ -32,7 +32,8 @@ async fn put_text(socket: &mut TcpSocket<'_>) -> Result<(), Error> {
     let mut queue = Object::new();
     client.open_queue(&READINGS, OpenOptions::OUTPUT, &mut queue).await?;
     let mut md = Md::new();
-    client.put(&queue, md.set_format(Format::STRING), &mut Pmo::new(), b"sent over TLS").await?;
+    md.set_format(Format::STRING).set_persistence(Persistence::PERSISTENT);
+    client.put(&queue, &mut md, &mut Pmo::new(), b"sent over TLS").await?;
     client.disconnect().await.map(drop)
 }
 
