@@ -10,7 +10,8 @@
 //! - [`wire`]: the segments of a client channel, in both directions.
 //! - [`client`]: the state machine that makes calls.
 //! - [`message`]: what is inside a message: headers, properties, text and PCF.
-//! - [`registry`]: every constant and structure of those two, for generators and tests.
+//! - [`program`]: the rest of the MQI, which only programs in other languages see.
+//! - [`registry`]: every constant and structure of the MQI, for generators and tests.
 
 #![no_std]
 #![cfg_attr(
@@ -23,6 +24,7 @@ pub mod layout;
 pub mod client;
 pub mod message;
 pub mod mqi;
+pub mod program;
 pub mod registry;
 pub mod wire;
 pub mod xa;

@@ -2,8 +2,9 @@
 //! declarations from them. The structures of the channel protocol are not part of it.
 
 use crate::layout::{FieldInfo, Named, Shape, Structure};
-use crate::message::*;
+use crate::message::{pcf, *};
 use crate::mqi::*;
+use crate::program::{self, *};
 
 /// A set of codes or flags.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +55,18 @@ pub const SINGLE_CONSTANTS: &[(&str, i32)] = &[
     ("MQ_MAX_PROPERTY_NAME_LENGTH", rfh2::Name::MAX_LEN as i32),
 ];
 
+/// The further numbers that programs in other languages know, by their whole names.
+pub const PROGRAM_CONSTANTS: &[(&str, i32)] = program::constants::ALL;
+
+/// The further numbers that such programs know for PCF.
+pub const PROGRAM_PCF_CONSTANTS: &[(&str, i32)] = program::pcf_constants::ALL;
+
+/// The constants that are text or bytes, but for formats and eyecatchers.
+pub const STRING_CONSTANTS: &[(&str, &[u8])] = text_constants::STRINGS;
+
+/// The constants that are one character or byte.
+pub const CHARACTER_CONSTANTS: &[(&str, u8)] = text_constants::CHARACTERS;
+
 macro_rules! constant_sets {
     ($($set:ty,)*) => {
         /// Every set of codes or flags.
@@ -66,9 +79,9 @@ macro_rules! constant_sets {
 }
 
 macro_rules! structures {
-    ($($structure:ty,)*) => {
-        /// Every structure.
-        pub const STRUCTURES: &[StructureInfo] = &[$(StructureInfo {
+    ($(#[$doc:meta])* $list:ident: $($structure:ty,)*) => {
+        $(#[$doc])*
+        pub const $list: &[StructureInfo] = &[$(StructureInfo {
             name: <$structure>::NAME,
             fields: <$structure>::FIELDS,
             shape: <$structure>::SHAPE,
@@ -89,6 +102,16 @@ constant_sets! {
 }
 
 structures! {
+    /// Every structure that Rust programs use.
+    STRUCTURES:
     Bo, Dlh, Gmo, HeaderPrefix, Md, Mde, Od, Or, Pmo, Pmr, Rfh2, Rmh, Rr, Sts, Tm, Tmc2, Xqh,
     pcf::Cfh,
+}
+
+structures! {
+    /// The further structures that programs in other languages know.
+    PROGRAM_STRUCTURES:
+    Air, Bmho, Bno, Cbc, Cbd, Cd, Cfbf, Cfbs, Cfgr, Cfif, Cfil, Cfil64, Cfin, Cfin64, Cfsf, Cfsl,
+    Cfst, Charv, Cih, Cmho, Cno, Csp, Ctlo, Dh, Dmho, Dmpo, Eph, Iih, Impo, Mhbo, Pd, Sco, Sd, Smpo,
+    Sro, Wih,
 }

@@ -17,6 +17,7 @@
 //!
 //! [`Client`] blocks its thread. With the feature `tokio`, `mqlet::tokio::Client` has the same calls.
 
+mod apart;
 mod attributes;
 mod blocking;
 mod calls;
@@ -41,6 +42,7 @@ pub mod xa;
 #[cfg(feature = "tokio")]
 pub mod tokio;
 
+pub use apart::Origin;
 pub use attributes::Attribute;
 pub use blocking::Client;
 pub use driver::{Attempt, ConnectStep, Interrupter};
@@ -57,5 +59,6 @@ pub use mqlet_core::message::rfh2::{Property, Value};
 pub use mqlet_core::mqi::{self, Id, Reason};
 pub use options::{Get, Put};
 pub use queue::{Access, Object, Queue};
+pub use session::Buffer;
 pub use sets::{QueueList, QueueSet};
 pub use settings::Settings;

@@ -178,9 +178,17 @@ impl<D: AsRef<[u8]>> Message<D> {
         let mut properties = self.properties().collect::<Result<Vec<_>, _>>()?;
         properties.retain(|old| new.iter().all(|new| new.name != old.name));
         properties.extend(new);
-        let mut headers = self.headers().collect::<Result<Vec<_>, _>>()?;
-        headers.retain(|header| !matches!(header, Header::Rfh2(..)));
-        let front = self.write_front(headers, &properties, self.payload().link)?;
+        let front = self.write_front(self.other_headers()?, &properties, self.payload().link)?;
+        Ok(self.with_front(front))
+    }
+
+    /// Removes every property, and the headers that held them.
+    pub fn without_properties(self) -> Result<Self> {
+        let others = self.other_headers()?;
+        if others.len() == self.headers().count() {
+            return Ok(self);
+        }
+        let front = self.write_front(others, &[], self.payload().link)?;
         Ok(self.with_front(front))
     }
 
@@ -210,6 +218,12 @@ impl<D: AsRef<[u8]>> Message<D> {
 
     fn rest(&self) -> &[u8] {
         self.data.as_ref().get(self.skipped..).unwrap_or_default()
+    }
+
+    /// The headers that hold no properties.
+    fn other_headers(&self) -> Result<Vec<Header<'_>>> {
+        let others = self.headers().filter(|header| !matches!(header, Ok(Header::Rfh2(..))));
+        Ok(others.collect::<Result<_, _>>()?)
     }
 
     /// The bytes that hold the headers.

@@ -16,10 +16,22 @@ use crate::queue::Key;
 use crate::sets::{Members, Turn};
 use crate::{Error, Get, Message, Queue, QueueSet, Result};
 
-/// Grows to the message's length once that is known. The core has checked it against the limit.
-struct Buffer {
+/// A [`Sink`] that grows to the message's length once that is known.
+pub struct Buffer {
     bytes: Vec<u8>,
     limit: usize,
+}
+
+impl Buffer {
+    /// One for a message of at most `limit` bytes.
+    pub fn new(limit: usize) -> Self {
+        Self { bytes: Vec::new(), limit }
+    }
+
+    /// What it has received.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
 }
 
 impl Sink for Buffer {
@@ -198,7 +210,7 @@ impl<S: Socket> Session<S> {
                 if let Err(error) = released.and_then(claim) {
                     return (None, Err(error));
                 }
-                let buffer = Buffer { bytes: Vec::new(), limit: get.limit };
+                let buffer = Buffer::new(get.limit);
                 self.pending = Some(Pending { origin, md: get.md.clone(), gmo, buffer });
                 self.run_pending().await
             }

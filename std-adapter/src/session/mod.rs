@@ -13,6 +13,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use mqlet_core::client::{Cause, Reply, UnitOfWork};
 use mqlet_core::mqi::{Name, Reason};
 
+pub use self::get::Buffer;
 use self::get::{Held, Pending};
 use self::handover::Handover;
 pub(crate) use self::put::Target;

@@ -1,0 +1,185 @@
+//! Connection handles, and who may use them when.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
+
+use mqlet::mqi::{Name, Or, Reason};
+use mqlet::{Client, Object, QueueSet, Settings, StopWhen};
+
+use crate::callbacks::Callbacks;
+use crate::outcome::{Result, require};
+use crate::table::{Table, lock};
+use crate::thread::{self, Thread};
+
+static CONNECTIONS: Mutex<Table<Arc<Connection>>> = Mutex::new(Table::new());
+
+/// Which threads may use a connection.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sharing {
+    /// Only the one that made it.
+    Not(Thread),
+    /// Any; one that finds it busy waits.
+    Block,
+    /// Any; one that finds it busy fails.
+    NoBlock,
+}
+
+/// What a program asked to be connected to.
+#[derive(PartialEq, Eq)]
+pub struct Destination {
+    pub queue_manager: Name,
+    /// The channel and the server, or the channel table, if the program named its own.
+    pub route: Option<String>,
+}
+
+pub struct Connection {
+    sharing: Sharing,
+    process: u32,
+    destination: Destination,
+    pub peer: mqlet::Peer,
+    state: Mutex<State>,
+    pub callbacks: Callbacks,
+}
+
+pub struct State {
+    /// First, so that it drops first and the objects send nothing. `None` after MQDISC.
+    pub client: Option<Client>,
+    pub objects: Objects,
+    /// The queues of each object that is a distribution list.
+    pub lists: BTreeMap<i32, Vec<Or>>,
+    /// The sets that MQGETANY has been given, which remember whose turn it is.
+    pub sets: Vec<(Vec<i32>, StopWhen, QueueSet)>,
+}
+
+pub struct Objects(pub Table<Object>);
+
+impl Objects {
+    pub fn find(&self, hobj: i32) -> Result<&Object> {
+        Ok(self.0.get(&hobj).ok_or(Reason::HOBJ_ERROR)?)
+    }
+}
+
+impl State {
+    pub fn parts(&mut self) -> Result<(&mut Client, &mut Objects)> {
+        Ok((self.client.as_mut().ok_or(Reason::HCONN_ERROR)?, &mut self.objects))
+    }
+
+    pub fn client(&mut self) -> Result<&mut Client> {
+        Ok(self.parts()?.0)
+    }
+}
+
+impl Connection {
+    pub fn new(
+        settings: &Settings,
+        destination: Destination,
+        sharing: Sharing,
+    ) -> Result<Arc<Self>> {
+        thread::watch();
+        let client = Client::connect(settings)?;
+        let peer = client.peer();
+        let state = State {
+            client: Some(client),
+            objects: Objects(Table::new()),
+            lists: BTreeMap::new(),
+            sets: Vec::new(),
+        };
+        let (state, callbacks) = (Mutex::new(state), Callbacks::default());
+        Ok(Arc::new(Self {
+            sharing,
+            process: thread::process(),
+            destination,
+            peer,
+            state,
+            callbacks,
+        }))
+    }
+
+    /// Gives it a handle.
+    pub fn publish(self: Arc<Self>) -> i32 {
+        lock(&CONNECTIONS).add(self)
+    }
+
+    /// Ends a handle, and the message handles that belong to it.
+    pub fn withdraw(hconn: i32) {
+        let connection = lock(&CONNECTIONS).remove(&hconn);
+        crate::properties::delete_handles_of(hconn);
+        drop(connection);
+    }
+
+    /// Its handle, if it has one.
+    pub fn handle(self: &Arc<Self>) -> Option<i32> {
+        lock(&CONNECTIONS).iter().find(|(_, other)| Arc::ptr_eq(self, other)).map(|entry| *entry.0)
+    }
+
+    /// The connection of a handle that this thread may use.
+    pub fn find(hconn: i32) -> Result<Arc<Self>> {
+        let connection = lock(&CONNECTIONS).get(&hconn).cloned().ok_or(Reason::HCONN_ERROR)?;
+        let may_use = match connection.sharing {
+            Sharing::Not(_) => connection.is_this_threads() || connection.callbacks.run_here(),
+            _ => connection.process == thread::process(),
+        };
+        require(may_use, Reason::HCONN_ERROR).map(|()| connection)
+    }
+
+    /// This thread's unshared connections, and their handles.
+    pub fn of_this_thread() -> Vec<(i32, Arc<Self>)> {
+        let all = lock(&CONNECTIONS);
+        let own = all.iter().filter(|(_, connection)| connection.is_this_threads());
+        own.map(|(&hconn, connection)| (hconn, connection.clone())).collect()
+    }
+
+    pub fn is_this_threads(&self) -> bool {
+        self.sharing == Sharing::Not(thread::current()) && self.process == thread::process()
+    }
+
+    /// Whether it leads to the queue manager of this name.
+    pub fn is_to(&self, queue_manager: Name) -> bool {
+        [Name::BLANK, self.peer.name, self.destination.queue_manager].contains(&queue_manager)
+    }
+
+    /// Whether it is what a program that asks for `wanted` would get.
+    pub fn serves(&self, wanted: &Destination) -> bool {
+        self.is_to(wanted.queue_manager)
+            && (wanted.route.is_none() || wanted.route == self.destination.route)
+            && self.is_alive()
+    }
+
+    pub fn is_alive(&self) -> bool {
+        match self.state.try_lock() {
+            Ok(state) => state.client.as_ref().is_some_and(Client::is_connected),
+            Err(error) => matches!(error, TryLockError::WouldBlock),
+        }
+    }
+
+    /// Takes the connection for one call.
+    pub fn enter(&self) -> Result<MutexGuard<'_, State>> {
+        self.callbacks.admit()?;
+        let entered = match self.sharing {
+            Sharing::NoBlock if !self.callbacks.run_here() => self.state.try_lock(),
+            _ => self.state.lock().map_err(TryLockError::from),
+        };
+        entered.or_else(|error| match error {
+            TryLockError::WouldBlock => Err(Reason::CALL_IN_PROGRESS.into()),
+            // After a panic nobody knows what the unit of work holds, so it must not commit.
+            TryLockError::Poisoned(state) => {
+                let mut state = state.into_inner();
+                state.client = None;
+                Ok(state)
+            }
+        })
+    }
+}
+
+/// Makes one call on the connection of a handle.
+pub fn with<T>(hconn: i32, call: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
+    call(&mut *Connection::find(hconn)?.enter()?)
+}
+
+/// Drops the unshared connections of a thread that ends, which backs their work out.
+pub fn end_thread() {
+    for (hconn, connection) in Connection::of_this_thread() {
+        connection.callbacks.abandon();
+        Connection::withdraw(hconn);
+    }
+}

@@ -1,0 +1,62 @@
+//! The calling thread. Nothing here has a Rust destructor, which `exit` would run before the
+//! program's own exit handlers have had their chance to commit.
+
+use std::cell::Cell;
+use std::ffi::c_void;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
+
+/// Tells a thread from every other, past and present.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Thread(u64);
+
+thread_local! {
+    static CURRENT: Cell<u64> = const { Cell::new(0) };
+    static IS_IN_CALL: Cell<bool> = const { Cell::new(false) };
+}
+
+static FORKS: AtomicU32 = AtomicU32::new(0);
+
+pub fn current() -> Thread {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    if CURRENT.get() == 0 {
+        CURRENT.set(NEXT.fetch_add(1, Ordering::Relaxed));
+    }
+    Thread(CURRENT.get())
+}
+
+/// Notes whether this thread is inside the library, and says whether it was.
+pub fn set_in_call(is_in_call: bool) -> bool {
+    IS_IN_CALL.replace(is_in_call)
+}
+
+/// Differs between a process and its children, which must not write to its sockets.
+pub fn process() -> u32 {
+    FORKS.load(Ordering::Relaxed)
+}
+
+/// Has this thread's connections dropped when it ends, and forks counted.
+pub fn watch() {
+    extern "C" fn forked() {
+        FORKS.fetch_add(1, Ordering::Relaxed);
+    }
+    extern "C" fn ended(_: *mut c_void) {
+        _ = crate::outcome::guard(|| {
+            crate::xa::end_thread();
+            crate::connection::end_thread();
+            Ok(())
+        });
+    }
+    static KEY: OnceLock<Option<libc::pthread_key_t>> = OnceLock::new();
+    // SAFETY: both functions stay loaded, and the key's value is never read.
+    unsafe {
+        let key = KEY.get_or_init(|| {
+            let mut key = 0;
+            libc::pthread_atfork(None, None, Some(forked));
+            (libc::pthread_key_create(&mut key, Some(ended)) == 0).then_some(key)
+        });
+        if let Some(key) = *key {
+            libc::pthread_setspecific(key, std::ptr::dangling());
+        }
+    }
+}
