@@ -112,7 +112,9 @@ impl Script {
     pub fn reply(&mut self, kind: SegmentType, reason: Reason, verb: Verb, data: &[u8]) {
         let completion = match reason {
             Reason::NONE => Completion::OK,
-            Reason::BACKED_OUT | Reason::TRUNCATED_MSG_FAILED => Completion::WARNING,
+            Reason::BACKED_OUT | Reason::OUTCOME_PENDING | Reason::TRUNCATED_MSG_FAILED => {
+                Completion::WARNING
+            }
             _ => Completion::FAILED,
         };
         let mut api = ApiHeader::new();

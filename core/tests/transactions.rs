@@ -36,10 +36,37 @@ fn a_commit_that_backed_out_is_an_error() {
 }
 
 #[test]
-fn a_queue_manager_that_does_not_know_leaves_a_commit_in_doubt() {
+fn a_failed_commit_is_in_doubt_if_the_queue_manager_does_not_know_and_cannot_be_repeated() {
+    let in_doubt = [2123, 2162, 2195, 2549].map(|reason| (reason, Outcome::InDoubt));
+    let not_done = [2012, 2071, 2101, 2102, 2219].map(|reason| (reason, Outcome::NotDone));
+    for expected in in_doubt.into_iter().chain(not_done) {
+        let (mut script, _) = in_unit_of_work();
+        reply(&mut script, SegmentType::MQCMIT, Reason(expected.0));
+        assert_eq!(failure(script.run(&mut Commit)), expected);
+        assert_eq!(script.connection.unit_of_work(), UnitOfWork::Doomed);
+    }
+}
+
+#[test]
+fn a_pending_outcome_ends_the_unit_of_work_with_a_warning() {
+    let calls: [(_, &mut dyn Call); 2] =
+        [(SegmentType::MQCMIT, &mut Commit), (SegmentType::MQBACK, &mut Backout)];
+    for (kind, call) in calls {
+        let (mut script, _) = in_unit_of_work();
+        reply(&mut script, kind, Reason::OUTCOME_PENDING);
+        assert_eq!(script.run(call).unwrap().warning.0, 2124);
+        assert_eq!(script.connection.unit_of_work(), UnitOfWork::None);
+    }
+}
+
+#[test]
+fn work_whose_backout_failed_is_never_committed() {
     let (mut script, _) = in_unit_of_work();
-    reply(&mut script, SegmentType::MQCMIT, Reason::CALL_INTERRUPTED);
-    assert_eq!(failure(script.run(&mut Commit)), (2549, Outcome::InDoubt));
+    reply(&mut script, SegmentType::MQBACK, Reason::RESOURCE_PROBLEM);
+    assert_eq!(failure(script.run(&mut Backout)), (2102, Outcome::NotDone));
+    reply(&mut script, SegmentType::MQBACK, Reason::NONE);
+    assert_eq!(failure(script.run(&mut Commit)).0, 2003);
+    assert_eq!(script.sent_kinds(), [SegmentType::MQBACK; 2]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use mqlet::mqi::{Md, Pmo, PutOptions};
 use mqlet::xa::{Vote, XaCode, XaFlags, Xid};
-use mqlet::{Access, Client, Queue, Reason, Settings};
+use mqlet::{Access, Client, Get, Put, Queue, QueueSet, Reason, Settings};
 use mqlet_qmgr::Server;
 
 const QUEUE: &str = "DEV.QUEUE.1";
@@ -120,4 +120,29 @@ fn a_disconnect_in_a_branch_backs_out() {
     let (mut client, queue) = connect(&server);
     let message = client.get_wait(&queue, Duration::from_secs(60)).unwrap().unwrap();
     assert_eq!(message.descriptor().backout_count(), 1);
+}
+
+#[test]
+fn a_set_keeps_to_a_group_only_if_the_branch_that_began_it_commits() {
+    for commits in [true, false] {
+        let server = Server::in_memory().unwrap();
+        let (mut client, queue) = connect(&server);
+        let other = client.open("DEV.QUEUE.2", Access::PUT | Access::GET).unwrap();
+        client.put_with(&queue, "first", Put::new().in_group()).unwrap();
+        client.put(&other, "other").unwrap();
+        let set = QueueSet::new([&queue, &other]);
+        client.xa().start(&xid(1), XaFlags::NOFLAGS).unwrap();
+        assert_eq!(client.get_any(&set, &Get::new()).unwrap().unwrap().0, 0);
+        client.xa().end(&xid(1), XaFlags::SUCCESS).unwrap();
+        assert_eq!(client.xa().prepare(&xid(1)).unwrap(), Vote::Prepared);
+        if commits {
+            client.xa().commit(&xid(1)).unwrap();
+        } else {
+            client.xa().rollback(&xid(1)).unwrap();
+            let (mut rival, queue) = connect(&server);
+            assert_eq!(drain(&mut rival, &queue), ["first"]);
+        }
+        client.xa().start(&xid(2), XaFlags::NOFLAGS).unwrap();
+        assert_eq!(client.get_any(&set, &Get::new()).unwrap().is_none(), commits);
+    }
 }

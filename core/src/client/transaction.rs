@@ -115,6 +115,7 @@ impl UnitOfWork {
             // What came before is gone, so what comes after must not be committed alone.
             (Effect::Syncpoint | Effect::Immediate, Some(Reason::BACKED_OUT))
             | (Effect::Commit, Some(_)) => Self::Doomed,
+            (Effect::Backout, Some(_)) if *self == Self::Open => Self::Doomed,
             _ => return,
         };
         trace!("unit of work: {} -> {}", *self, next);

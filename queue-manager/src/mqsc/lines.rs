@@ -25,7 +25,8 @@ pub(super) fn commands(script: &str) -> impl Iterator<Item = Joined> {
     // An asterisk makes a comment only in column 1, and does so within a command too.
     let mut lines = (1..)
         .zip(script.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r')))
-        .map(|(number, line)| (number, line.trim_end()))
+        // Files that were joined keep their byte order marks.
+        .map(|(number, line)| (number, line.trim_start_matches('\u{feff}').trim_end()))
         .filter(|(_, line)| !line.is_empty() && !line.starts_with('*'));
     std::iter::from_fn(move || {
         // No command starts with an asterisk, so there an indented one is a comment as well.

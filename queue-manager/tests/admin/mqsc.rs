@@ -89,6 +89,7 @@ fn continuations_and_comments_however_the_file_is_saved() {
         script.replace('\n', "\r\n").into(),
         script.replace('\n', "\r").into(),
         format!("\u{feff}{script}").into(),
+        script.replace("DEFINE", "\u{feff}DEFINE").into(),
         [b"* \xa9 in Latin-1 ", script.as_bytes()].concat(),
         [0xff, 0xfe].into_iter().chain(utf16).collect::<Vec<u8>>(),
     ];
