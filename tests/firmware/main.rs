@@ -79,7 +79,7 @@ fn a_thousand_readings_arrive_once_each_and_in_order() {
     for &fault in &faults {
         // Most faults meet a working connection, and the rest meet the recovery from the last.
         if random.u8(..3) != 0 || matches!(fault, Silence) {
-            wait_for_depth(&mut board, port, depth(port, READINGS) + 10);
+            wait_for_depth(&mut board, port, depth(port, READINGS) + random.u32(10..70));
         }
         thread::sleep(Duration::from_millis(random.u64(..200)));
         println!("{fault:?} at depth {}", depth(port, READINGS));
@@ -133,18 +133,23 @@ fn the_tls_example_puts_only_to_the_server_that_it_trusts() {
     let [trusted, other] = ["trusted", "other"].map(|name| Authority::new(folder.path(), name));
     let authority = pem::parse(fs::read(&trusted.ca_file).unwrap()).unwrap();
     fs::write(folder.path().join("ca.der"), authority.contents()).unwrap();
-    for (identity, is_good) in [
-        (other.issue("stranger", &["mq.example"]), false),
-        (trusted.issue_expired("expired", &["mq.example"]), false),
-        (trusted.issue("misnamed", &["other.example"]), false),
-        (trusted.issue("good", &["mq.example"]), true),
+    for (identity, refusal) in [
+        (other.issue("stranger", &["mq.example"]), Some("UnknownIssuer")),
+        (trusted.issue_expired("expired", &["mq.example"]), Some("CertExpired")),
+        (trusted.issue("misnamed", &["other.example"]), Some("CertNotValidForName")),
+        (trusted.issue("good", &["mq.example"]), None),
     ] {
         let files = [&identity.certificate, &identity.key, &trusted.ca_file];
         let [certificate, key, authority] = files.map(|path| path.to_str().unwrap());
         // With an authority the server asks for the client's certificate, as IBM MQ always does.
         let arguments = ["--key-store", certificate, "--key-file", key, "--ca-file", authority];
         let (_server, port) = serve(folder.path(), &arguments);
-        assert_eq!(succeeds(boot("tls", folder.path(), port)), is_good, "{certificate}");
+        let is_done = succeeds(boot("tls", folder.path(), port));
+        // The log is binary, but a panic's text stands in it as it is.
+        let log = fs::read(folder.path().join("defmt.log")).unwrap();
+        let log = String::from_utf8_lossy(&log);
+        assert_eq!(is_done, refusal.is_none(), "{log:?}");
+        assert!(refusal.is_none_or(|reason| log.contains(reason)), "{log:?}");
     }
     let (_server, port) = serve(folder.path(), &[]);
     assert_eq!(drain(port).iter().map(Message::body).collect::<Vec<_>>(), [b"sent over TLS"]);

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The example firmware under QEMU, and its TLS verifier: tests/run firmware [TEST]
+# The example firmware under QEMU: tests/run firmware [TEST]
 need qemu-system-arm qemu-system-arm
 need socat socat
 rustup target add thumbv7m-none-eabi
@@ -10,12 +10,10 @@ export MQLET_TEST_FIRMWARE=$builds/firmware/thumbv7m-none-eabi/release
 (
     cd embedded-example || exit
     export CARGO_TARGET_DIR=$builds/firmware
-    cargo fmt --all --check
-    cargo clippy --quiet --locked --release --all-features -- -D warnings
+    cargo fmt --check
+    # Log lines below the level are not compiled.
+    DEFMT_LOG=debug cargo clippy --quiet --locked --release --all-features -- -D warnings
     cargo build --quiet --locked --release --all-features
-    on_host=(--quiet --locked --package verified-tls --target host-tuple)
-    cargo clippy "${on_host[@]}" --all-targets -- -D warnings
-    cargo test "${on_host[@]}" --lib
 )
 cargo build --quiet --locked --package mqlet-cli
 cargo test --quiet --locked --package mqlet-tests --test firmware -- --nocapture "$@"

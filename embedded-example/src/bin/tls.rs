@@ -4,6 +4,7 @@
 #![no_main]
 
 use embassy_net::tcp::TcpSocket;
+use embassy_time::{Duration, with_timeout};
 use mqlet_embedded::asynch::Client;
 use mqlet_embedded::client::Transport;
 use mqlet_embedded::mqi::{Format, Md, OpenOptions, Persistence, Pmo};
@@ -14,17 +15,26 @@ use verified_tls::{RECORD_LEN, Trust};
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    board::run(async { with_socket(put_text).await.expect("the server is unreachable") })
+    // In the future it would be on the stack twice, which is more than the board has.
+    static mut INCOMING: [u8; RECORD_LEN] = [0; RECORD_LEN];
+    board::run(async {
+        let put = with_socket(async |socket| put_text(socket, INCOMING).await);
+        put.await.expect("the server is unreachable")
+    })
 }
 
-async fn put_text(socket: &mut TcpSocket<'_>) -> Result<(), Error> {
+async fn put_text(
+    socket: &mut TcpSocket<'_>,
+    incoming: &mut [u8; RECORD_LEN],
+) -> Result<(), Error> {
     // A product has this in flash, by `include_bytes!`.
     let mut authority = [0; 1024];
     let length = board::File::open(c"ca.der", false).expect("no ca.der").read(&mut authority);
     let trust =
         Trust { authority: &authority[..length], name: "mq.example", now: board::unix_time() };
-    let (mut incoming, mut outgoing) = ([0; RECORD_LEN], [0; 1024]);
-    let tls = verified_tls::connect(socket, &mut incoming, &mut outgoing, &trust, Random).await;
+    let mut outgoing = [0; 1024];
+    let tls = verified_tls::connect(socket, incoming, &mut outgoing, &trust, Random);
+    let tls = with_timeout(Duration::from_secs(30), tls).await.expect("the server is silent");
 
     let mut buffer = [0; MIN_BUFFER_LEN];
     let mut client = Client::new(tls.expect("TLS failed"), Clock, &mut buffer);

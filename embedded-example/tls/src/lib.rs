@@ -52,8 +52,8 @@ pub enum Error {
     Tls(TlsError),
 }
 
-/// Shakes hands on `socket`, which needs a timeout of its own for that. It gives a connection only
-/// to the server that `trust` describes.
+/// Shakes hands on `socket`, and gives a connection only to the server that `trust` describes. It
+/// has no timer, so race it with one.
 pub async fn connect<'a, S: Read + Write + 'a>(
     socket: S,
     incoming: &'a mut [u8; RECORD_LEN],
