@@ -19,7 +19,7 @@ pub struct Authority {
     pub ca_file: PathBuf,
 }
 
-/// The files of one certificate. Its subject is `CN=name, O=Acme`, and its key is ECDSA.
+/// The files of one certificate. Its subject is `CN=name, O=Acme`, and its key is ECDSA P-256.
 #[derive(Debug)]
 pub struct Identity {
     /// The certificate, in PEM.
@@ -35,7 +35,7 @@ impl Authority {
     pub fn new(folder: &Path, name: &str) -> Self {
         let mut params = params(name, &[]);
         params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-        let issuer = CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap();
+        let issuer = CertifiedIssuer::self_signed(params, new_key()).unwrap();
         let ca_file = folder.join(format!("{name}.pem"));
         fs::write(&ca_file, issuer.pem()).unwrap();
         Self { issuer, ca_file }
@@ -69,7 +69,7 @@ impl Authority {
     }
 
     fn sign(&self, name: &str, params: &CertificateParams) -> Identity {
-        let key = KeyPair::generate().unwrap();
+        let key = new_key();
         self.save(name, &params.signed_by(&key, &self.issuer).unwrap(), &key)
     }
 
@@ -101,4 +101,9 @@ fn params(name: &str, hosts: &[&str]) -> CertificateParams {
     params.distinguished_name.push(DnType::CommonName, name);
     params.distinguished_name.push(DnType::OrganizationName, "Acme");
     params
+}
+
+/// On the one curve that the firmware example knows.
+fn new_key() -> KeyPair {
+    KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).unwrap()
 }
