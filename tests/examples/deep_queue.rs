@@ -75,7 +75,7 @@ struct Remote {
 impl Calls for Remote {
     fn put(&mut self, correl_id: Id) {
         let message = Message::new(DATA).with_persistence(self.is_persistent);
-        self.client.put(&self.queue, &message.with_correl_id(correl_id)).unwrap();
+        self.client.put(&self.queue, message.with_correl_id(correl_id)).unwrap();
     }
 
     fn get(&mut self, correl_id: Id) -> Id {

@@ -80,11 +80,11 @@ fn a_busy_queue_starves_no_other_and_priority_counts_within_each() {
     let server = start("");
     let (mut client, queues) = open_both(at(server.address()));
     for (priority, text) in [(0, "low"), (9, "high")] {
-        client.put(&queues[1], &Message::from_text(text).with_priority(priority)).unwrap();
+        client.put(&queues[1], Message::from_text(text).with_priority(priority)).unwrap();
     }
     let set = QueueSet::new(&queues);
     let taken = [(); 5].map(|()| {
-        client.put(&queues[0], &Message::from_text("busy").with_priority(9)).unwrap();
+        client.put(&queues[0], Message::from_text("busy").with_priority(9)).unwrap();
         next(&mut client, &set).1
     });
     assert_eq!(taken, ["busy", "high", "busy", "low", "busy"]);
@@ -241,7 +241,7 @@ fn consumers_of_the_same_set_get_each_message_once() {
         (std::thread::spawn(consume), interrupter)
     });
     for number in 0..100 {
-        writer.put(&queues[usize::from(number % 2)], &Message::new([number])).unwrap();
+        writer.put(&queues[usize::from(number % 2)], Message::new([number])).unwrap();
         assert_eq!(received.recv_timeout(LONG), Ok(number));
     }
     for (consumer, interrupter) in consumers {
