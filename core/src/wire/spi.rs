@@ -63,8 +63,10 @@ impl SpiHeader {
     /// Turns a request's header into its reply's, for an out block with `content_len` bytes after
     /// its start.
     pub fn make_reply(&mut self, content_len: u32) -> &mut Self {
-        let [s, p, letter, _] = *self.shared_id().padded();
-        self.set_block_id(Text::from_padded([s, p, letter, b'O']))
+        // The request's own names are no guide: IBM's client leaves them in ASCII among EBCDIC.
+        let letter = self.verb().name().and_then(|name| name.bytes().next()).unwrap_or(b' ');
+        self.set_shared_id(Text::from_padded([b'S', b'P', letter, b'U']))
+            .set_block_id(Text::from_padded([b'S', b'P', letter, b'O']))
             .set_block_length(Self::BLOCK_START_LEN + content_len)
     }
 }
