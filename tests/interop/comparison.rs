@@ -3,10 +3,10 @@
 //! [differences](crate::listed).
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use mqlet::capture::{Segment, Side};
@@ -25,11 +25,10 @@ pub struct Exchange {
     pub requests: Vec<Segment>,
 }
 
-pub fn run(client: &Client, target: &Target, tally: &Tally) -> Result<()> {
+pub fn run(client: &Client, target: &Target, judge: &Judge, tally: &Tally) -> Result<()> {
     let group = format!("our calls beside {}", client.name);
     let mut ibm = Puppet::start(client, target)?;
     let mut ours = Ours::default();
-    let mut judge = Judge::default();
     for scenario in script::read(target)? {
         let routes = routes_for(&scenario, target);
         if routes.is_empty() {
@@ -37,18 +36,25 @@ pub fn run(client: &Client, target: &Target, tally: &Tally) -> Result<()> {
             tally.not_run(&group, &scenario.name, &format!("needs {}", describe(&scenario.need)));
         }
         for (route, sharing) in routes {
-            let name = format!("{}, SHARECNV {sharing}", scenario.name);
+            let dialect = if route.dialect.is_empty() { "" } else { ", " };
+            let name = format!("{}{dialect}{}, SHARECNV {sharing}", scenario.name, route.dialect);
             if !name.contains(tally.wanted_name()) {
                 continue;
             }
             let steps: Vec<_> =
                 scenario.steps.iter().map(|step| complete(step, route, sharing)).collect();
-            let theirs = play(&steps, route, |step| ibm.call(step)).context("IBM's client");
+            let theirs = play(&steps, route, |step| ibm.call(disturb(target, step)?))
+                .context("IBM's client");
             if theirs.is_err() {
                 ibm = Puppet::start(client, target)?;
             }
-            let own = play(&steps, route, |step| ours.call(step)).context("our client");
+            let own =
+                play(&steps, route, |step| ours.call(disturb(target, step)?)).context("our client");
             ours.hang_up();
+            if target.is_local() && (theirs.is_err() || own.is_err()) {
+                // Else what it left would fail every later scenario.
+                clear(target)?;
+            }
             let result = match (theirs, own) {
                 // The requests do not depend on the server, and another may agree to other terms.
                 (Ok(_), Ok(_)) if !target.is_local() => Ok(()),
@@ -60,7 +66,6 @@ pub fn run(client: &Client, target: &Target, tally: &Tally) -> Result<()> {
         }
     }
     if target.is_local() && tally.wanted_name().is_empty() {
-        tally.record(&group, "every listed difference occurs", judge.finish());
         tally.record(&group, "every call of the core is compared", ensure_covered(&ours.made));
     }
     Ok(())
@@ -82,6 +87,23 @@ pub fn ensure_empty(target: &Target) -> Result<()> {
     call("disconnect")
 }
 
+/// Does to the server what the step says, if anything.
+fn disturb<'a>(target: &Target, step: &'a Step) -> Result<&'a Step> {
+    match step.verb.as_str() {
+        "restart" => target.restart()?,
+        "quiesce" => target.quiesce()?,
+        _ => {}
+    }
+    Ok(step)
+}
+
+fn clear(target: &Target) -> Result<()> {
+    let (route, mut command) = (&target.routes[0], Command::new(crate::command()?));
+    command.args(["get", "--all", "--channel", &route.channel, "--server"]);
+    command.arg(format!("127.0.0.1:{}", route.proxy.port)).args(&target.queues[..2]).output()?;
+    Ok(())
+}
+
 /// Each route that meets the scenario's need, with a number of conversations.
 fn routes_for<'a>(scenario: &Scenario, target: &'a Target) -> Vec<(&'a Route, u32)> {
     let is_admin = target.prefix.is_some() && target.model.is_some();
@@ -90,9 +112,11 @@ fn routes_for<'a>(scenario: &Scenario, target: &'a Target) -> Vec<(&'a Route, u3
             route.purpose == Purpose::General && (route.password.is_empty() || !target.is_local());
         match scenario.need.as_str() {
             "" | "conversations" => is_plain,
+            "XA" => is_plain && (target.is_local() || env::var_os("MQLET_TEST_XA").is_some()),
             "admin" => is_plain && is_admin,
             _ if !target.is_local() => false,
             "local" => is_plain,
+            "restarts" => is_plain && route.dialect.is_empty(),
             "heartbeats" => route.purpose == Purpose::Heartbeats,
             "short password" => route.purpose == Purpose::Passwords,
             "long password" => route.purpose == Purpose::General && !is_plain,
@@ -111,6 +135,7 @@ fn routes_for<'a>(scenario: &Scenario, target: &'a Target) -> Vec<(&'a Route, u3
 fn describe(need: &str) -> &'static str {
     match need {
         "admin" => "MQLET_TEST_PREFIX and MQLET_TEST_MODEL_QUEUE",
+        "XA" => "MQLET_TEST_XA",
         _ => "mqlet's own queue manager",
     }
 }
@@ -121,6 +146,7 @@ pub fn complete(step: &Step, route: &Route, sharing: u32) -> Step {
     let mut add = |name: &str, value: &dyn ToString| {
         step.arguments.entry(name.to_owned()).or_insert_with(|| value.to_string());
     };
+    add("route", &route.name);
     add("port", &route.proxy.port);
     add("channel", &route.channel);
     add("user", &route.user);
@@ -147,8 +173,10 @@ pub fn play(
     let (mut exchanges, mut seen) = (Vec::new(), Vec::new());
     for (index, step) in steps.iter().enumerate() {
         expect(step, &call(step)?)?;
-        if index + 1 == steps.len() {
-            route.proxy.wait_until_closed()?;
+        if index + 1 == steps.len() || matches!(step.verb.as_str(), "restart" | "disconnect") {
+            route.proxy.wait_until_closed(0)?;
+        } else if matches!(step.verb.as_str(), "xa-close" | "unlisten") {
+            route.proxy.wait_until_closed(1)?;
         }
         let options = PutOptions(step.number("options", 0));
         if step.verb == "put" && options.contains(PutOptions::ASYNC_RESPONSE) {
@@ -168,7 +196,7 @@ pub fn play(
 }
 
 pub fn expect(step: &Step, outcome: &str) -> Result<()> {
-    ensure!(outcome == step.outcome, "{step}: got {outcome}");
+    ensure!(step.outcome.split(" or ").any(|allowed| allowed == outcome), "{step}: got {outcome}");
     Ok(())
 }
 

@@ -1,6 +1,7 @@
 //! Finds where our requests differ from those of IBM's client, field by field.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
 use mqlet::capture::{Field, Segment, explain, segment_name};
@@ -13,24 +14,22 @@ use crate::listed::LISTED;
 /// Compares, and remembers which reasons were needed.
 #[derive(Default)]
 pub struct Judge {
-    used: BTreeSet<&'static str>,
+    used: Mutex<BTreeSet<&'static str>>,
 }
 
 impl Judge {
-    pub fn compare(
-        &mut self,
-        scenario: &str,
-        theirs: &[Exchange],
-        ours: &[Exchange],
-    ) -> Result<()> {
+    pub fn compare(&self, scenario: &str, theirs: &[Exchange], ours: &[Exchange]) -> Result<()> {
         let mut handles = Handles::default();
         let mut unlisted = Vec::new();
         for (theirs, ours) in theirs.iter().zip(ours) {
-            for difference in differences(&theirs.requests, &ours.requests, &mut handles)? {
+            // JMS does XA on a connection apart, which numbers its handles afresh.
+            let mut apart = Handles::default();
+            let handles = if ours.step.verb.starts_with("xa-") { &mut apart } else { &mut handles };
+            for difference in differences(&theirs.requests, &ours.requests, handles)? {
                 let line = format!("{scenario}: {}: {difference}", ours.step);
                 let explains = |pattern: &&str| fits(&format!("*{pattern}"), &line);
                 match LISTED.iter().find(|row| row.1.iter().any(explains)) {
-                    Some((reason, _)) => _ = self.used.insert(reason),
+                    Some((reason, _)) => _ = self.used.lock().unwrap().insert(reason),
                     None => unlisted.push(line),
                 }
             }
@@ -41,8 +40,8 @@ impl Judge {
 
     /// Fails if the list explains a difference that is gone.
     pub fn finish(self) -> Result<()> {
-        let reasons = LISTED.iter().map(|row| row.0);
-        let stale: Vec<_> = reasons.filter(|reason| !self.used.contains(reason)).collect();
+        let (reasons, used) = (LISTED.iter().map(|row| row.0), self.used.into_inner()?);
+        let stale: Vec<_> = reasons.filter(|reason| !used.contains(reason)).collect();
         ensure!(stale.is_empty(), "{stale:#?}");
         Ok(())
     }

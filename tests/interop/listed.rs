@@ -15,6 +15,10 @@ pub const LISTED: &[(&str, &[&str])] = &[
         &["ID.product is \"MQJB*\", ours \"MQJM09030500\""],
     ),
     ("These bytes feed password scrambling, which we never do", &["ID.random is *, ours zeros"]),
+    (
+        "The server gives each message its own token",
+        &["MQMO_MATCH_MSG_TOKEN *msg_token is *, ours *"],
+    ),
     // What IBM's client does for itself.
     (
         "IBM's client asks about the queue manager, and keeps it open",
@@ -58,6 +62,7 @@ pub const LISTED: &[(&str, &[&str])] = &[
             "FCNO.unknown3 is *, ours zeros",
             "FOPA.default_read_ahead is *, ours 0",
             "FOPA.property_control is *, ours 0",
+            " XA_* padding is *, ours 00*",
             "padding is *, ours [0]",
             "padding is *, ours [0, 0]",
             "padding is *, ours [0, 0, 0]",
@@ -97,21 +102,13 @@ pub const LISTED: &[(&str, &[&str])] = &[
     ),
     (
         "The real captures have both sizes for one and the same request",
-        &["SPI.reply_size is 500, ours 496"],
+        &["SPI.reply_size is 500, ours 496", "SPI.reply_size is 508, ours 504"],
     ),
     // What we do otherwise on purpose.
     (
         "We state our buffer's length even with MQGMO_CONVERT, since we have nowhere to keep a \
          longer message",
         &["MQGMO_CONVERT *: REQUEST_MSGS REQUEST_MSGS.max_length is -1, ours 4096"],
-    ),
-    (
-        "We always say whether a put is in the unit of work and whether it is answered",
-        &[
-            "MQPMO.options has 0x0 more, ours 0x4 more",
-            "SHARECNV 0: *MQPMO.options has 0x0 more, ours 0x20000 more",
-            "SHARECNV 0: *MQPMO.options has 0x0 more, ours 0x20004 more",
-        ],
     ),
     (
         "An MQGET cannot be cancelled, so we wait in slices",
@@ -141,6 +138,57 @@ pub const LISTED: &[(&str, &[&str])] = &[
             "tls=yes: INITIAL_DATA ID.second_protection is 0 NONE, ours 65535 UNUSED",
         ],
     ),
+    (
+        "IBM's client leaves these names in ASCII. We write all text in the server's character set",
+        &[
+            "EBCDIC, *SPI.shared_id is *, ours \"SP*U\"",
+            "EBCDIC, *SPI.block_id is *, ours \"SP*I\"",
+        ],
+    ),
+    (
+        "A client that has heard of the quiescing first fails the get by itself",
+        &[
+            "quiescing, *QUIESCING: only * send* MQGET",
+            "quiescing, *QUIESCING: only * send* REQUEST_MSGS",
+            "quiescing, *QUIESCING: MQGET MQGMO.wait_interval is *",
+        ],
+    ),
+    // XA, beside JMS.
+    (
+        "JMS has a connection and conversation of its own for XA, and asks about queues",
+        &[
+            ": xa-open: only IBM sends *",
+            ": xa-close: only IBM sends *",
+            ": restart: only IBM sends *",
+            ": xa-*TSH.conversation_id is *, ours 1",
+            ": xa-get *: only IBM sends MQOPEN *",
+            ": xa-put *: only IBM sends MQOPEN Q",
+            ": xa-*: only IBM sends MQINQ",
+            ": xa-get *: only IBM sends MQCLOSE",
+            ": xa-get *: MQCLOSE API.*",
+            "SHARECNV 0: xa-*: only we send SPI *",
+        ],
+    ),
+    (
+        "IBM's client numbers its resource managers. We have one on a connection",
+        &["XA.rmid is *, ours 0"],
+    ),
+    (
+        "JMS chooses other versions and options for a branch's work, but for its syncpoint option",
+        &[
+            ": xa-*: SPI OPEN *",
+            ": xa-put *: MQPUT *length is 5*, ours 5*",
+            ": xa-put *: MQPUT MQMD.version is 1, ours 2",
+            ": xa-put *: MQPUT MQMD.* is only ours",
+            ": xa-put *: MQPUT MQPMO.options has 0x40 more, ours 0x0 more",
+            ": xa-get *: MQGET *length is *",
+            ": xa-get *: MQGET MQMD.coded_char_set_id is 819, ours 1208",
+            ": xa-get *: MQGET MQGMO.version is 3, ours 4",
+            ": xa-get *: MQGET MQGMO.* is only ours",
+            ": xa-get *.options has 0x1 more, ours 0x0 more",
+            ": xa-get *.options has 0x0 more, ours 0x2000000 more",
+        ],
+    ),
     // Waiting for several queues, beside JMS listeners.
     (
         "JMS has a connection and handles of its own",
@@ -160,7 +208,9 @@ pub const LISTED: &[(&str, &[&str])] = &[
             "listener's REQUEST_MSGS REQUEST_MSGS.max_length is -1, ours 0",
             "listener's REQUEST_MSGS REQUEST_MSGS.options has 0x3000 more, ours 0x8074 more",
             "listener's REQUEST_MSGS REQUEST_MSGS.flags is 0x11 *, ours 0x1 *",
-            "listener's REQUEST_MSGS TSH.segment_length is 100, ours 76",
+            "listener's REQUEST_MSGS TSH.segment_length is 100, ours *",
+            "listener's REQUEST_MSGS SELECTION.match_options has 0x0 more, ours 0x3 more",
+            "listener's REQUEST_MSGS *_id is only ours",
             "listener's REQUEST_MSGS SELECTION.* is only IBM's",
         ],
     ),

@@ -11,6 +11,7 @@ mod pcap;
 mod proxy;
 mod scenarios;
 mod script;
+mod server;
 mod tally;
 mod target;
 mod tls;
@@ -23,6 +24,7 @@ use std::{env, fs, thread};
 
 use anyhow::{Context, Result};
 
+use differences::Judge;
 use java::Client;
 use tally::Tally;
 use target::Target;
@@ -49,26 +51,32 @@ fn main() -> Result<ExitCode> {
     }
     let clients = Client::all()?;
     let newest = clients.last().context("no client was built")?;
-    let mut traffic = Vec::new();
+    let (mut traffic, judge) = (Vec::new(), Judge::default());
     if env::var_os("MQSERVER").is_some() {
         let target = Target::named(&results())?;
-        comparison::run(newest, &target, &tally)?;
+        comparison::run(newest, &target, &judge, &tally)?;
         scenarios::run(newest, &target, &tally)?;
         traffic.extend(target.finish());
     } else {
         // Each run has queue managers of its own, so that all can wait at once.
-        type Run = fn(&Client, &Target, &Tally) -> Result<()>;
-        let runs = clients.iter().map(|client| (client, "scenarios", scenarios::run as Run));
-        let compared =
-            [&clients[0], newest].map(|client| (client, "calls", comparison::run as Run));
+        let runs = clients.iter().map(|client| (client, "scenarios"));
+        let compared = [&clients[0], newest].map(|client| (client, "calls"));
         thread::scope(|scope| {
-            let threads: Vec<_> = (runs.chain(compared).chain([(newest, "tls", tls::run as Run)]))
-                .filter(|(client, kind, _)| tally.may_want(&client.name, kind))
-                .map(|(client, kind, run)| {
-                    let tally = &tally;
+            let threads: Vec<_> = (runs.chain(compared).chain([(newest, "tls")]))
+                .filter(|(client, kind)| tally.may_want(&client.name, kind))
+                .map(|(client, kind)| {
+                    let (tally, judge) = (&tally, &judge);
                     scope.spawn(move || {
-                        let target = Target::local(&results().join(&client.name).join(kind))?;
-                        run(client, &target, tally).map(|()| target.finish())
+                        let mut target = Target::local(&results().join(&client.name).join(kind))?;
+                        if client.name == newest.name {
+                            target.add_dialects()?;
+                        }
+                        match kind {
+                            "calls" => comparison::run(client, &target, judge, tally)?,
+                            "tls" => tls::run(client, &target, tally)?,
+                            _ => scenarios::run(client, &target, tally)?,
+                        }
+                        anyhow::Ok(target.finish())
                     })
                 })
                 .collect();
@@ -76,6 +84,9 @@ fn main() -> Result<ExitCode> {
                 thread.join().expect("a run panicked").map(|more| traffic.extend(more))
             })
         })?;
+        if tally.wants_all() {
+            tally.record("our calls", "every listed difference occurs", judge.finish());
+        }
     }
     match traffic.is_empty() {
         true => tally.not_run("Wireshark", "everything", "the chosen parts record no traffic"),

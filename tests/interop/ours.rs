@@ -3,6 +3,8 @@
 //! The versions of structures and the message's encoding are an application's choice. This one
 //! chooses what IBM's base classes do.
 
+mod xa;
+
 use std::collections::{BTreeSet, HashMap};
 use std::io::{ErrorKind, Read, Write};
 use std::net::TcpStream;
@@ -21,6 +23,9 @@ type Outcome = Result<Reply, Error>;
 pub struct Ours {
     link: Option<Link>,
     objects: HashMap<String, Object>,
+    queue_manager: Name,
+    /// Of the last message that a get has seen.
+    token: Bytes<16>,
     /// The names of the types of call that have run.
     pub made: BTreeSet<&'static str>,
 }
@@ -34,15 +39,22 @@ struct Link {
 impl Ours {
     /// Gives the reason code and what came back.
     pub fn call(&mut self, step: &Step) -> Result<String> {
+        if let Some(verb) = step.verb.strip_prefix("xa-") {
+            return self.xa(verb, step);
+        }
         let mut object = self.objects.remove(step.text("on")).unwrap_or_default();
         let mut more = String::new();
         let outcome = match step.verb.as_str() {
             "connect" => self.connect(step)?,
             "disconnect" => self.run(Disconnect)?,
+            "restart" => {
+                self.hang_up();
+                Ok(Reply::default())
+            }
             "open" | "put" if step.has("list") => self.with_list(step, &mut object)?,
             "get-any" => self.get_any(step, &mut more)?,
-            // Only JMS needs to set listeners up.
-            "listen" | "unlisten" => Ok(Reply::default()),
+            // Only JMS needs to set listeners up, and a quiesce is the server's.
+            "listen" | "unlisten" | "quiesce" => Ok(Reply::default()),
             "open" => self.run(Open::new(&mut od(step), open_options(step), &mut object))?,
             "abandon-open" => self.abandon_open(step)?,
             "close" => {
@@ -89,7 +101,7 @@ impl Ours {
     fn connect(&mut self, step: &Step) -> Result<Outcome> {
         let socket = TcpStream::connect(("127.0.0.1", step.number("port", 0) as u16))?;
         socket.set_nodelay(true)?;
-        let connection = Connection::new(vec![0; 2048]);
+        let connection = Connection::new(vec![0; 4096]);
         self.link = Some(Link { socket, connection, began: time::Instant::now() });
         let mut config = Config::new(Text::new(step.text("channel"))?);
         config.queue_manager = Text::new(step.text("qmgr"))?;
@@ -100,7 +112,10 @@ impl Ours {
         config.transport = if step.has("tls") { Transport::Tls } else { Transport::Trusted };
         let credentials = Credentials::new(step.text("user"), step.text("password"));
         config.credentials = (!credentials.user.is_empty()).then_some(credentials);
-        self.run(Connect::new(&config))
+        let mut connect = Connect::new(&config);
+        let outcome = self.run_in_place(&mut connect);
+        self.queue_manager = connect.peer.name;
+        outcome
     }
 
     /// Gives up on an open once its request has left.
@@ -121,7 +136,7 @@ impl Ours {
         // This poll notes that all of the request has left.
         let _ = link.connection.poll(link.now(), &mut open);
         link.connection.cancel();
-        self.finish(Collect)
+        self.finish(&mut Collect)
     }
 
     fn with_list(&mut self, step: &Step, object: &mut Object) -> Result<Outcome> {
@@ -141,7 +156,12 @@ impl Ours {
 
     fn get(&mut self, step: &Step, queue: &mut Object, more: &mut String) -> Result<Outcome> {
         let mut buffer = buffer(step);
-        let outcome = self.run(Get::new(queue, &mut md(step), &mut gmo(step), &mut buffer[..]))?;
+        let mut gmo = gmo(step);
+        if gmo.match_options().contains(MatchOptions::MATCH_MSG_TOKEN) {
+            gmo.set_msg_token(self.token);
+        }
+        let outcome = self.run(Get::new(queue, &mut md(step), &mut gmo, &mut buffer[..]))?;
+        self.token = gmo.msg_token();
         *more = describe(buffer, outcome);
         Ok(outcome)
     }
@@ -175,17 +195,21 @@ impl Ours {
         pmo
     }
 
-    fn run(&mut self, call: impl Call) -> Result<Outcome> {
+    fn run(&mut self, mut call: impl Call) -> Result<Outcome> {
+        self.run_in_place(&mut call)
+    }
+
+    fn run_in_place(&mut self, call: &mut impl Call) -> Result<Outcome> {
         self.link.as_mut().context("not connected")?.connection.start()?;
         self.finish(call)
     }
 
-    fn finish<C: Call>(&mut self, mut call: C) -> Result<Outcome> {
+    fn finish<C: Call>(&mut self, call: &mut C) -> Result<Outcome> {
         let path = std::any::type_name::<C>().split('<').next().unwrap_or_default();
         self.made.extend(path.rsplit("::").next());
         let link = self.link.as_mut().context("not connected")?;
         loop {
-            if let Progress::Done(outcome) = link.step(&mut call)? {
+            if let Progress::Done(outcome) = link.step(call)? {
                 return Ok(outcome);
             }
         }
@@ -244,6 +268,7 @@ fn od(step: &Step) -> Od {
     if step.has("process") {
         od.set_object_type(ObjectType::PROCESS).set_object_name(name(step, "process"));
     }
+    od.set_alternate_user_id(Text::from_field(step.text("alternate").as_bytes()));
     if step.has("dynamic") {
         od.set_dynamic_q_name(name(step, "dynamic"));
     }
@@ -264,6 +289,8 @@ fn md(step: &Step) -> Md {
         .set_priority(step.number("priority", PRIORITY_AS_Q_DEF))
         .set_persistence(Persistence(step.number("persistence", Md::new().persistence().0)))
         .set_expiry(step.number("expiry", UNLIMITED))
+        .set_report(Report(step.number("report", 0)))
+        .set_user_identifier(Text::from_field(step.text("sender").as_bytes()))
         .set_reply_to_q(name(step, "reply_to"))
         .set_msg_id(id("msg_id"))
         .set_correl_id(id("correl_id"))

@@ -8,15 +8,18 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use mqlet::capture::{Connection, Segment, Side};
-use mqlet_core::wire::Header;
+use mqlet_core::layout::Dialect;
+use mqlet_core::wire::{Body, Frame, Header};
 
 pub struct Proxy {
     pub port: u16,
     shared: Arc<(Mutex<Recording>, Condvar)>,
 }
 
-#[derive(Default)]
 struct Recording {
+    server: SocketAddr,
+    /// How the server seems to write, if not as it does.
+    disguise: Option<Dialect>,
     connections: Vec<Connection>,
     /// How many clients have yet to close their sockets.
     open: usize,
@@ -25,10 +28,12 @@ struct Recording {
 impl Proxy {
     pub fn start(server: SocketAddr) -> Result<Self> {
         let listener = TcpListener::bind("127.0.0.1:0")?;
-        let proxy = Self { port: listener.local_addr()?.port(), shared: Arc::default() };
-        let shared = proxy.shared.clone();
+        let recording = Recording { server, disguise: None, connections: Vec::new(), open: 0 };
+        let shared = Arc::new((Mutex::new(recording), Condvar::new()));
+        let proxy = Self { port: listener.local_addr()?.port(), shared: shared.clone() };
         thread::spawn(move || {
             for client in listener.incoming().flatten() {
+                let server = shared.0.lock().unwrap().server;
                 match TcpStream::connect(server) {
                     Ok(server) => join(client, server, &shared),
                     Err(error) => eprintln!("cannot reach {server}: {error}"),
@@ -38,15 +43,31 @@ impl Proxy {
         Ok(proxy)
     }
 
+    /// Rewrites the server's first answer. Clients take on its dialect, and our server follows
+    /// them, so all else is theirs unchanged.
+    pub fn disguise(&self, dialect: Dialect) {
+        self.shared.0.lock().unwrap().disguise = Some(dialect);
+    }
+
+    /// Follows a server that has moved, if it is this proxy's.
+    pub fn redirect(&self, from: SocketAddr, to: SocketAddr) {
+        let server = &mut self.shared.0.lock().unwrap().server;
+        if *server == from {
+            *server = to;
+        }
+    }
+
     /// Looks at the connections so far. A segment is there before its receiver has it.
     pub fn look<T>(&self, look: impl FnOnce(&[Connection]) -> T) -> T {
         look(&self.shared.0.lock().unwrap().connections)
     }
 
-    pub fn wait_until_closed(&self) -> Result<()> {
+    /// Waits until clients have closed all but `kept` sockets, and so have sent all on the others.
+    pub fn wait_until_closed(&self, kept: usize) -> Result<()> {
         let (recording, closed) = &*self.shared;
         let patience = Duration::from_secs(30);
-        let wait = closed.wait_timeout_while(recording.lock().unwrap(), patience, |it| it.open > 0);
+        let wait =
+            closed.wait_timeout_while(recording.lock().unwrap(), patience, |it| it.open > kept);
         ensure!(!wait.unwrap().1.timed_out(), "the client has left a socket open");
         Ok(())
     }
@@ -62,9 +83,13 @@ fn join(client: TcpStream, server: TcpStream, shared: &Arc<(Mutex<Recording>, Co
         [(Side::Client, client.clone(), server.clone()), (Side::Server, server, client)]
     {
         let shared = shared.clone();
+        let mut disguise = recording.disguise.filter(|_| side == Side::Server);
         thread::spawn(move || {
             // It ends when either socket does, which the peers report better than we could.
             let _ = relay(&from, &to, |bytes| {
+                if let Some(dialect) = disguise.take() {
+                    rewrite_answer(bytes, dialect);
+                }
                 let segments = &mut shared.0.lock().unwrap().connections[index].segments;
                 segments.push(Segment { from: side, bytes: bytes.to_vec() });
             });
@@ -75,7 +100,22 @@ fn join(client: TcpStream, server: TcpStream, shared: &Arc<(Mutex<Recording>, Co
     }
 }
 
-fn relay(from: &TcpStream, mut to: &TcpStream, mut record: impl FnMut(&[u8])) -> io::Result<()> {
+fn rewrite_answer(segment: &mut [u8], dialect: Dialect) {
+    let original = segment.to_vec();
+    let mut frame = Frame::decode(&original).expect("our server wrote it");
+    if let Body::InitialData(id) = &mut frame.body {
+        id.value.set_ccsid(dialect.ccsid);
+        let tail = frame.header.tail.set_byte_order(dialect.order as u8);
+        tail.set_encoding(dialect.order.into()).set_ccsid(dialect.ccsid);
+        frame.encode(segment).expect("a segment keeps its length");
+    }
+}
+
+fn relay(
+    from: &TcpStream,
+    mut to: &TcpStream,
+    mut record: impl FnMut(&mut [u8]),
+) -> io::Result<()> {
     to.set_nodelay(true)?;
     let mut from = BufReader::new(from);
     loop {
@@ -84,7 +124,7 @@ fn relay(from: &TcpStream, mut to: &TcpStream, mut record: impl FnMut(&[u8])) ->
         let mut segment = start.to_vec();
         segment.resize(Header::segment_len(&start).map_err(io::Error::other)?, 0);
         from.read_exact(&mut segment[start.len()..])?;
-        record(&segment);
+        record(&mut segment);
         to.write_all(&segment)?;
     }
 }

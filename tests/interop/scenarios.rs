@@ -26,6 +26,11 @@ pub fn run(client: &Client, target: &Target, tally: &Tally) -> Result<()> {
             None => java.env_remove(name),
         };
     }
+    if target.is_local() {
+        java.env("MQLET_TEST_XA", "yes").env("MQLET_TEST_DEAD_LETTERS", "DEV.DEAD.LETTER.QUEUE");
+    } else {
+        java.env_remove("MQLET_TEST_DEAD_LETTERS");
+    }
     let mut java = Process(java.spawn()?);
     for line in BufReader::new(java.0.stdout.take().context("no output")?).lines() {
         match line?.splitn(3, '\t').collect::<Vec<_>>()[..] {
@@ -65,6 +70,19 @@ fn check_flows(route: &Route, traffic: &[Connection]) -> Result<()> {
     let highest = traffic.iter().filter_map(agreed_level).max();
     let wanted = if route.password.is_empty() { level::NEWEST } else { level::PLAIN_PASSWORDS };
     ensure!(highest == Some(wanted), "the highest level was {highest:?}, not {wanted}");
+
+    // Only the first proposal comes before a client can know the dialect.
+    let requests = traffic.iter().flat_map(|it| it.sent_by(Side::Client).skip(1));
+    let headers = requests.filter_map(|segment| Header::decode(&segment.bytes).ok());
+    let dialects: BTreeSet<_> =
+        headers.map(|header| (header.tail.byte_order(), header.tail.ccsid())).collect();
+    let wanted: &[_] = match (route.dialect, route.purpose) {
+        ("", Purpose::Passwords) => &[(2, 500), (2, 819)],
+        ("", _) => &[(2, 819)],
+        ("big-endian", _) => &[(1, 819)],
+        _ => &[(1, 500)],
+    };
+    ensure!(dialects.iter().eq(wanted), "the byte orders and CCSIDs were {dialects:?}");
 
     let sharing = route.sharing.context("the channel is not ours")? as usize;
     let most = traffic.iter().map(most_conversations).max().unwrap_or(0);

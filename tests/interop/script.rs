@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use anyhow::{Context, Result};
+use mqlet_core::layout::Named;
 use mqlet_core::registry::{CONSTANT_SETS, SINGLE_CONSTANTS};
+use mqlet_core::xa::{XaCode, XaFlags};
 
 use crate::target::Target;
 
@@ -96,7 +98,9 @@ fn evaluate(word: &str) -> String {
             set.names.iter().find(|constant| constant.0 == short)
         });
         let singles = SINGLE_CONSTANTS.iter().filter(|constant| constant.0 == name);
-        in_sets.chain(singles).next().map(|constant| constant.1)
+        let flag = XaFlags::NAMES.iter().find(|flag| name.strip_prefix("TM") == Some(flag.0));
+        let xa = flag.map(|flag| flag.1).or(XaCode::from_name(name).map(|code| code.0));
+        in_sets.chain(singles).next().map(|constant| constant.1).or(xa)
     };
     let number = word.split('|').try_fold(0, |all, name| Some(all | constant(name)?));
     number.map_or_else(|| word.to_owned(), |number| number.to_string())

@@ -30,6 +30,10 @@ impl Tally {
         client.contains(&self.filter[0]) && part.contains(&self.filter[1])
     }
 
+    pub fn wants_all(&self) -> bool {
+        self.filter.iter().all(String::is_empty)
+    }
+
     /// The text that a scenario's name must have.
     pub fn wanted_name(&self) -> &str {
         &self.filter[2]

@@ -1,18 +1,17 @@
 //! The queue managers under test, and what may be done there.
 
-use std::io::{BufRead, BufReader};
 use std::net::ToSocketAddrs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use mqlet::capture::Connection;
 use mqlet::settings::Settings;
 use mqlet_core::client::Transport;
+use mqlet_core::layout::{ByteOrder, Dialect};
 
-use crate::java::{Process, log};
 use crate::proxy::Proxy;
+use crate::server::Server;
 
 /// The values of `SHARECNV` that lead to different flows.
 pub const SHARING: [u32; 3] = [0, 1, 10];
@@ -40,6 +39,8 @@ pub struct Route {
     pub channel: String,
     /// The channel's `SHARECNV`, where we know it.
     pub sharing: Option<u32>,
+    /// Names the dialect that clients are led to speak; empty for the server's own.
+    pub dialect: &'static str,
     /// Both are empty where no password is checked.
     pub user: String,
     pub password: String,
@@ -55,7 +56,31 @@ pub struct Target {
     pub model: Option<String>,
     /// Starts the names of queues that may be defined, if the user is an administrator.
     pub prefix: Option<String>,
-    servers: Vec<Process>,
+    /// The first is the one that asks `app` for no password.
+    servers: Vec<Server>,
+}
+
+impl Route {
+    fn to(
+        server: &Server,
+        purpose: Purpose,
+        stem: &str,
+        sharing: u32,
+        (user, password): (&str, &str),
+    ) -> Result<Self> {
+        let name = if user.is_empty() { String::new() } else { format!(" as {user}") };
+        Ok(Self {
+            name: format!("SHARECNV {sharing}{name}"),
+            purpose,
+            proxy: Proxy::start(server.address())?,
+            channel: format!("{stem}.{sharing}"),
+            sharing: Some(sharing),
+            dialect: "",
+            user: user.into(),
+            password: password.into(),
+            admin: [format!("ADMIN.{sharing}"), "admin".into(), ADMIN_PASSWORD.into()],
+        })
+    }
 }
 
 impl Target {
@@ -75,46 +100,45 @@ impl Target {
         fs::write(folder.join("objects.mqsc"), script)?;
 
         let passwords = [("MQ_APP_PASSWORD", APP_PASSWORD), ("MQ_ADMIN_PASSWORD", ADMIN_PASSWORD)];
-        let open = target.serve("open", &passwords[1..])?;
-        let guarded = target.serve("guarded", &passwords)?;
-        let mut add = |purpose, server: &str, stem, sharing, (user, password): (&str, &str)| {
-            let name = if user.is_empty() { String::new() } else { format!(" as {user}") };
-            target.routes.push(Route {
-                name: format!("SHARECNV {sharing}{name}"),
-                purpose,
-                proxy: Proxy::start(server.parse()?)?,
-                channel: format!("{stem}.{sharing}"),
-                sharing: Some(sharing),
-                user: user.into(),
-                password: password.into(),
-                admin: [format!("ADMIN.{sharing}"), "admin".into(), ADMIN_PASSWORD.into()],
-            });
-            anyhow::Ok(())
-        };
+        let open = Server::start(folder, "open", &["--data", "data"], &passwords[1..])?;
+        let guarded = Server::start(folder, "guarded", &["--in-memory"], &passwords)?;
         for sharing in SHARING {
-            add(Purpose::General, &open, "APP", sharing, ("", ""))?;
-            add(Purpose::Heartbeats, &open, "HEARTBEAT", sharing, ("", ""))?;
-            add(Purpose::Passwords, &guarded, "APP", sharing, ("app", APP_PASSWORD))?;
+            target.routes.extend([
+                Route::to(&open, Purpose::General, "APP", sharing, ("", ""))?,
+                Route::to(&open, Purpose::Heartbeats, "HEARTBEAT", sharing, ("", ""))?,
+                Route::to(&guarded, Purpose::Passwords, "APP", sharing, ("app", APP_PASSWORD))?,
+            ]);
         }
-        add(Purpose::General, &guarded, "ADMIN", 10, ("admin", ADMIN_PASSWORD))?;
+        let admin = ("admin", ADMIN_PASSWORD);
+        target.routes.push(Route::to(&guarded, Purpose::General, "ADMIN", 10, admin)?);
+        target.servers = vec![open, guarded];
         Ok(target)
     }
 
-    /// Starts a queue manager, and gives its address.
-    fn serve(&mut self, name: &str, passwords: &[(&str, &str)]) -> Result<String> {
-        let mut server = Command::new(crate::command()?)
-            .args(["serve", "--in-memory", "--listen", "127.0.0.1:0", "--mqsc", "objects.mqsc"])
-            .current_dir(&self.folder)
-            .env_remove("MQ_APP_PASSWORD")
-            .envs(passwords.iter().copied())
-            .stdout(Stdio::piped())
-            .stderr(log(&self.folder, name)?)
-            .spawn()?;
-        let mut line = String::new();
-        BufReader::new(server.stdout.as_mut().context("no output")?).read_line(&mut line)?;
-        self.servers.push(Process(server));
-        let address = line.trim().strip_prefix("listening on ").map(str::to_owned);
-        address.with_context(|| format!("mqlet serve failed: see {}", self.folder.display()))
+    /// Adds routes on which clients write as they do for AIX and for z/OS.
+    pub fn add_dialects(&mut self) -> Result<()> {
+        for (dialect, ccsid, sharing) in [("big-endian", 819, 0), ("EBCDIC", 500, 10)] {
+            let route = Route::to(&self.servers[0], Purpose::General, "APP", sharing, ("", ""))?;
+            route.proxy.disguise(Dialect { order: ByteOrder::Big, ccsid });
+            self.routes.push(Route {
+                name: format!("{dialect}, {}", route.name),
+                dialect,
+                ..route
+            });
+        }
+        Ok(())
+    }
+
+    /// Asks the first queue manager to stop once its clients have left.
+    pub fn quiesce(&self) -> Result<()> {
+        self.servers[0].quiesce()
+    }
+
+    /// Kills the first queue manager, and starts it again on its store.
+    pub fn restart(&self) -> Result<()> {
+        let (from, to) = (self.servers[0].address(), self.servers[0].restart()?);
+        self.routes.iter().for_each(|route| route.proxy.redirect(from, to));
+        Ok(())
     }
 
     /// The server that `MQSERVER` names, with only the queues that the environment names.
@@ -151,6 +175,7 @@ impl Target {
             proxy: Proxy::start(address)?,
             channel: endpoint.channel.to_string(),
             sharing: None,
+            dialect: "",
             admin: [endpoint.channel.to_string(), user.clone(), password.clone()],
             user,
             password,

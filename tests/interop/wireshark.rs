@@ -117,6 +117,7 @@ fn ensure_no_new_complaint(folder: &Path, segments: &[&Segment], ours: &[Reading
     ensure!(!real_segments.is_empty(), "{} holds no captures", folder.display());
     let file = crate::results().join("real.pcap");
     pcap::write(&file, &real)?;
+    ensure_decoded_as_pcapng(&file, &real_segments)?;
     let usual = complaints(&real_segments, &dissect(&file, real_segments.len())?);
     let mut new = complaints(segments, ours);
     new.retain(|complaint, _| !usual.contains_key(complaint));
@@ -163,7 +164,7 @@ fn compare_fields(segments: &[&Segment], readings: &[Reading], tally: &Tally) ->
     for (((field, _), troubles), agreed) in FIELDS.iter().zip(troubles).zip(agreed) {
         let result = (|| {
             ensure!(troubles.is_empty(), "{troubles:#?}");
-            ensure!(agreed > 0, "no segment has it");
+            ensure!(agreed > 0 || !tally.wants_all(), "no segment has it");
             Ok(())
         })();
         tally.record(GROUP, field, result);
@@ -221,4 +222,11 @@ fn ensure_decoded(file: &Path, segments: &[&Segment]) -> Result<()> {
     }
     ensure!(titles.next().is_none(), "it found more segments than there are");
     Ok(())
+}
+
+fn ensure_decoded_as_pcapng(pcap: &Path, segments: &[&Segment]) -> Result<()> {
+    let file = pcap.with_extension("pcapng");
+    let status = Command::new("editcap").args(["-F", "pcapng"]).arg(pcap).arg(&file).status()?;
+    ensure!(status.success(), "editcap failed");
+    ensure_decoded(&file, segments).context("in Wireshark's pcapng")
 }

@@ -3,9 +3,11 @@
 need java openjdk-17-jdk-headless
 need mvn maven
 need tshark tshark
+need editcap wireshark-common
 
 mvn --batch-mode --quiet --file tests/interop/java/pom.xml compile
-cargo build --quiet --locked --package mqlet-cli
+# The whole workspace's features, so that what `cargo test --workspace` has built is reused.
+cargo build --quiet --locked --workspace --bin mqlet --test captures --test interop
 MQLET_TEST_COMMAND=$(realpath "${CARGO_TARGET_DIR:-target}/debug/mqlet")
 export MQLET_TEST_COMMAND
 
@@ -13,7 +15,7 @@ log=$(mktemp)
 trap 'rm -f "$log"' EXIT
 status=0
 run_binary() {
-    cargo test --quiet --locked --package mqlet-tests --test "$@" | tee -a "$log" || status=1
+    cargo test --quiet --locked --workspace --test "$@" | tee -a "$log" || status=1
 }
 
 if [[ -z ${MQSERVER:-} && $# -eq 0 ]]; then

@@ -43,6 +43,20 @@ final class ConnectionScenarios {
     }
 
     @Scenario(Purpose.PASSWORDS)
+    void anEbcdicClientIsUnderstood(Bench bench) throws Exception {
+        var properties = bench.route.properties();
+        properties.put(CCSID_PROPERTY, 500);
+        var manager = new MQQueueManager("", properties);
+        bench.atEnd(manager::disconnect);
+        var sent = message("signed");
+        sent.replyToQueueName = bench.otherQueue;
+        manager.accessQueue(bench.queue, MQOO_OUTPUT).put(sent);
+        var got = await(bench.open());
+        assertEquals(bench.route.user(), got.userId.strip());
+        assertEquals(bench.otherQueue, got.replyToQueueName.strip());
+    }
+
+    @Scenario(Purpose.PASSWORDS)
     void aWrongPasswordIsRefused(Bench bench) {
         var error = assertThrows(JMSSecurityException.class,
             () -> bench.factory().createConnection(bench.route.user(), "not the password"));

@@ -159,7 +159,8 @@ final class JmsScenarios {
     @Scenario
     void aTemporaryQueueTakesAReply(Bench bench) throws Exception {
         bench.model();
-        var session = session(bench.jms());
+        var connection = bench.jms();
+        var session = session(connection);
         var replies = session.createTemporaryQueue();
         var request = session.createTextMessage("ping");
         request.setJMSReplyTo(replies);
@@ -178,6 +179,8 @@ final class JmsScenarios {
             assertEquals("pong", receiveText(consumer));
         }
         replies.delete();
+        // Without conversations, IBM's client keeps the queue until now.
+        connection.close();
         assertThrows(InvalidDestinationException.class,
             () -> service.createProducer(asked.getJMSReplyTo()).send(reply));
     }

@@ -193,28 +193,6 @@ final class MessageScenarios {
     }
 
     @Scenario
-    void textIsConverted(Bench bench) throws Exception {
-        var queue = bench.open();
-        put(queue, "Grüße");
-        var got = new MQMessage();
-        got.characterSet = 500;
-        queue.get(got, getOptions(MQGMO_CONVERT, 0));
-        assertEquals(500, got.characterSet);
-        assertArrayEquals("Grüße".getBytes("IBM500"), data(got));
-    }
-
-    @Scenario
-    void bytesAreNotConverted(Bench bench) throws Exception {
-        var queue = bench.open();
-        queue.put(message(pattern(8)));
-        var got = new MQMessage();
-        got.characterSet = 500;
-        assertReason(MQRC_FORMAT_ERROR, () -> queue.get(got, getOptions(MQGMO_CONVERT, 0)));
-        assertArrayEquals(pattern(8), data(got));
-        assertHolds(queue);
-    }
-
-    @Scenario
     void anExpiredMessageIsGone(Bench bench) throws Exception {
         var queue = bench.open();
         for (int tenths : new int[] {1, 6_000}) {

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import javax.jms.Connection;
+import javax.transaction.xa.XAException;
 
 /**
  * Makes the calls of calls.txt with IBM's base classes. Each line of input is a verb and its
@@ -28,6 +29,8 @@ public final class Puppet {
     private final Map<String, String> arguments = new HashMap<>();
     private MQQueueManager manager;
     private Connection listeners;
+    private XaPuppet branches;
+    private byte[] token;
 
     private Puppet() {
     }
@@ -44,6 +47,8 @@ public final class Puppet {
                 System.out.println(("0 " + puppet.call(words[0])).strip());
             } catch (MQException error) {
                 System.out.println(error.reasonCode);
+            } catch (XAException error) {
+                System.out.println(error.errorCode);
             }
         }
         System.exit(0);
@@ -65,7 +70,10 @@ public final class Puppet {
             case "backout" -> manager.backout();
             case "set" -> object().set(numbers("selectors"), numbers("integers"),
                 String.format("%-" + number("characters", 1) + "s", text("text"))
-                    .substring(0, number("characters", 0)).getBytes(StandardCharsets.UTF_8));
+                    .substring(0, number("characters", 0)).getBytes(route().charset()));
+            case "xa-open" -> branches = new XaPuppet(route(), this);
+            case "restart" -> abandon();
+            case "quiesce" -> { }
             case "listen" -> listen();
             case "unlisten" -> listeners.close();
             case "get" -> {
@@ -80,13 +88,15 @@ public final class Puppet {
             case "stat" -> {
                 return String.valueOf(manager.getAsyncStatus().putSuccessCount);
             }
-            default -> throw new IllegalArgumentException(verb);
+            default -> {
+                return branches.call(verb);
+            }
         }
         return "";
     }
 
     private Route route() {
-        return new Route("", Route.Purpose.GENERAL, number("port", 0),
+        return new Route(text("route"), Route.Purpose.GENERAL, number("port", 0),
             text("channel"), text("user"), text("password"), null);
     }
 
@@ -103,6 +113,17 @@ public final class Puppet {
             properties.put(USE_MQCSP_AUTHENTICATION_PROPERTY, false);
         }
         manager = new MQQueueManager(text("qmgr"), properties);
+    }
+
+    /** Lets go of connections that have broken. */
+    private void abandon() {
+        for (AutoCloseable broken : new AutoCloseable[] {branches, manager::disconnect}) {
+            try {
+                broken.close();
+            } catch (Exception error) {
+                System.err.println("after the restart: " + error);
+            }
+        }
     }
 
     private MQManagedObject open() throws MQException {
@@ -145,6 +166,8 @@ public final class Puppet {
         message.priority = number("priority", MQPRI_PRIORITY_AS_Q_DEF);
         message.persistence = number("persistence", MQPER_PERSISTENCE_AS_Q_DEF);
         message.expiry = number("expiry", MQEI_UNLIMITED);
+        message.report = number("report", MQRO_NONE);
+        message.userId = text("sender");
         message.replyToQueueName = text("reply_to");
         message.messageId = Mqi.id(text("msg_id"));
         message.correlationId = Mqi.id(text("correl_id"));
@@ -190,8 +213,16 @@ public final class Puppet {
         var message = message();
         var options = Mqi.getOptions(flags, wait);
         options.matchOptions = number("match", MQMO_MATCH_MSG_ID | MQMO_MATCH_CORREL_ID);
+        if ((options.matchOptions & MQMO_MATCH_MSG_TOKEN) != 0) {
+            options.msgToken = token;
+        }
         ((MQQueue) objects.get(queue)).get(message, options, number("buffer", 4096));
-        var data = Mqi.data(message);
+        token = options.msgToken;
+        return describe(Mqi.data(message));
+    }
+
+    /** The length of the data, if it is as it was put. */
+    static String describe(byte[] data) {
         return Arrays.equals(data, Mqi.pattern(data.length)) ? "" + data.length : "changed";
     }
 
@@ -200,18 +231,18 @@ public final class Puppet {
         var characters = new byte[number("characters", 0)];
         object().inquire(numbers("selectors"), integers, characters);
         return Arrays.toString(integers) + " "
-            + new String(characters, StandardCharsets.UTF_8).trim();
+            + new String(characters, route().charset()).trim();
     }
 
     private MQManagedObject object() {
         return objects.get(text("on"));
     }
 
-    private String text(String name) {
+    String text(String name) {
         return arguments.getOrDefault(name, "");
     }
 
-    private int number(String name, int otherwise) {
+    int number(String name, int otherwise) {
         return arguments.containsKey(name) ? Integer.parseInt(text(name)) : otherwise;
     }
 

@@ -22,7 +22,7 @@ final class QueueScenarios {
         var characters = new byte[MQ_Q_NAME_LENGTH];
         queue.inquire(selectors, integers, characters);
         assertArrayEquals(new int[] {2, MQQT_LOCAL, 1}, integers);
-        assertEquals(bench.queue, new String(characters, "ISO-8859-1").strip());
+        assertEquals(bench.queue, new String(characters, bench.route.charset()).strip());
         assertReason(MQRC_SELECTOR_NOT_FOR_TYPE,
             () -> queue.getAttributeString(MQCA_BASE_Q_NAME, MQ_Q_NAME_LENGTH));
     }
@@ -32,7 +32,8 @@ final class QueueScenarios {
         var name = bench.define(MQQT_LOCAL, Map.of());
         var queue = bench.manager().accessQueue(name, MQOO_SET | MQOO_INQUIRE);
         queue.setTriggerDepth(12);
-        queue.setTriggerData("for the monitor");
+        // IBM's client would pad it with ASCII blanks, even among EBCDIC.
+        queue.setTriggerData(String.format("%-64s", "for the monitor"));
         assertEquals(12, queue.getTriggerDepth());
         assertEquals("for the monitor", queue.getTriggerData().strip());
         assertReason(MQRC_TRIGGER_DEPTH_ERROR, () -> queue.setTriggerDepth(0));

@@ -3,8 +3,10 @@ package mqlet.interop;
 import static com.ibm.mq.constants.MQConstants.*;
 import static mqlet.interop.Mqi.*;
 import static org.junit.jupiter.api.Assertions.*;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.ibm.mq.MQMessage;
+import com.ibm.mq.headers.MQDLH;
 import com.ibm.mq.headers.MQTM;
 import java.util.Map;
 
@@ -49,6 +51,23 @@ final class ReportScenarios {
         var report = assertReport(bench, MQFB_EXPIRATION);
         assertArrayEquals(id("mine"), report.correlationId);
         assertArrayEquals(pattern(150), data(report));
+    }
+
+    @Scenario
+    void aReportThatCannotBeDeliveredIsADeadLetter(Bench bench) throws Exception {
+        var deadLetters = System.getenv("MQLET_TEST_DEAD_LETTERS");
+        assumeTrue(deadLetters != null, "needs mqlet's own queue manager");
+        var sent = asking(bench, MQRO_COA_WITH_FULL_DATA);
+        sent.replyToQueueName = bench.define(MQQT_LOCAL, Map.of(MQIA_MAX_Q_DEPTH, 0));
+        bench.open().put(sent);
+        var got = new MQMessage();
+        got.correlationId = sent.messageId;
+        bench.open(deadLetters).get(got);
+        assertEquals(MQFMT_DEAD_LETTER_HEADER, got.format);
+        var header = new MQDLH(got);
+        assertEquals(MQRC_Q_FULL, header.getReason());
+        assertEquals(sent.replyToQueueName.strip(), header.getDestQName().strip());
+        assertArrayEquals(pattern(150), data(got));
     }
 
     @Scenario

@@ -4,7 +4,9 @@ import com.ibm.mq.MQException;
 import com.ibm.mq.MQQueueManager;
 import com.ibm.mq.constants.CMQC;
 import com.ibm.mq.jms.MQConnectionFactory;
+import com.ibm.mq.jms.MQXAConnectionFactory;
 import com.ibm.msg.client.wmq.WMQConstants;
+import java.nio.charset.Charset;
 import java.util.Hashtable;
 import javax.jms.JMSException;
 
@@ -34,6 +36,11 @@ record Route(
         return new Route(parts[0], purpose, port, parts[3], parts[4], parts[5], admin);
     }
 
+    /** That of character attributes, which the base classes hand over unconverted. */
+    Charset charset() {
+        return Charset.forName(name.startsWith("EBCDIC") ? "IBM500" : "ISO-8859-1");
+    }
+
     Hashtable<String, Object> properties() {
         var properties = new Hashtable<String, Object>();
         properties.put(CMQC.HOST_NAME_PROPERTY, HOST);
@@ -51,7 +58,14 @@ record Route(
     }
 
     MQConnectionFactory factory() throws JMSException {
-        var factory = new MQConnectionFactory();
+        return aim(new MQConnectionFactory());
+    }
+
+    MQXAConnectionFactory xaFactory() throws JMSException {
+        return aim(new MQXAConnectionFactory());
+    }
+
+    private <T extends MQConnectionFactory> T aim(T factory) throws JMSException {
         factory.setTransportType(WMQConstants.WMQ_CM_CLIENT);
         factory.setHostName(HOST);
         factory.setPort(port);
