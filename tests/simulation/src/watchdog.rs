@@ -1,0 +1,63 @@
+//! The checks that one call can be put to as soon as it ends.
+
+use mqlet_core::client::{Agreement, Cause, Error, Timeouts};
+use mqlet_core::mqi::Reason;
+use mqlet_core::wire::StatusCode;
+use mqlet_core::xa::XaCode;
+
+/// The longest that a client may wait without a byte moving, by what its timers are said to do.
+pub fn longest_silence(
+    timeouts: &Timeouts,
+    terms: &Agreement,
+    is_connecting: bool,
+    is_reading: bool,
+    is_mid_segment: bool,
+    wait: u64,
+) -> u64 {
+    let mut limit = u64::from(timeouts.request) + wait.min(timeouts.request.into());
+    if is_connecting {
+        limit = timeouts.connect.into();
+    } else if is_reading && terms.conversations > 0 && terms.heartbeat > 0 && !is_mid_segment {
+        limit = limit.min(u64::from(terms.heartbeat) * 1000);
+    }
+    if is_reading && is_mid_segment { limit.min(timeouts.segment.into()) } else { limit }
+}
+
+/// What may have made a call fail.
+pub struct Excuses {
+    pub is_link_troubled: bool,
+    pub has_server_faults: bool,
+    pub was_cancelled: bool,
+}
+
+impl Excuses {
+    pub fn cover(&self, error: &Error) -> bool {
+        match error.cause {
+            Cause::Transport | Cause::Timeout(_) => self.is_link_troubled,
+            Cause::Status(
+                StatusCode::TIMEOUT
+                | StatusCode::QUEUE_MANAGER_ENDING
+                | StatusCode::CHANNEL_UNAVAILABLE,
+            ) => self.is_link_troubled,
+            Cause::Abandoned => self.was_cancelled,
+            Cause::BufferTooShort { .. } | Cause::Incomplete => true,
+            Cause::Xa(XaCode::XA_RBROLLBACK | XaCode::XAER_NOTA) => true,
+            Cause::Xa(XaCode::XA_RETRY | XaCode::XAER_RMFAIL) => self.has_server_faults,
+            Cause::Refused => match error.reason {
+                Reason::NO_MSG_AVAILABLE
+                | Reason::NO_MSG_UNDER_CURSOR
+                | Reason::Q_FULL
+                | Reason::GET_INHIBITED
+                | Reason::OBJECT_IN_USE
+                | Reason::MULTIPLE_REASONS
+                | Reason::BACKED_OUT => true,
+                Reason::Q_MGR_QUIESCING
+                | Reason::CONNECTION_QUIESCING
+                | Reason::Q_SPACE_NOT_AVAILABLE
+                | Reason::RESOURCE_PROBLEM => self.has_server_faults,
+                _ => false,
+            },
+            _ => false,
+        }
+    }
+}
