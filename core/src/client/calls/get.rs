@@ -202,7 +202,10 @@ impl Incoming<'_> {
         request: &mut MessageRequest,
     ) {
         machine.start_delivery_request(body, SegmentType::REQUEST_MSGS);
-        let is_new = self.select();
+        // A call's first request can be cancelled before it leaves, and its selection with it.
+        let is_first = !machine.call.has_sent;
+        let is_new = self.select() || (is_first && self.queue.is_selection_unsent);
+        self.queue.is_selection_unsent = is_new && is_first;
         if is_new {
             request.set_flags(request.flags() | RequestFlags::SELECTION);
         }
@@ -263,6 +266,7 @@ impl Incoming<'_> {
 
     fn reply(&mut self, machine: &mut Machine, body: &mut Reader<'_>, capacity: usize) {
         let room = room(machine, capacity);
+        self.queue.is_selection_unsent = false;
         match machine.call.reading {
             SegmentType::NOTIFICATION => self.read_notification(machine, body),
             SegmentType::ASYNC_MESSAGE => self.read_message(machine, body, room),

@@ -26,6 +26,8 @@ pub struct Object {
     pub(super) bytes_received: u32,
     /// The selection that the server holds for it.
     pub(super) selection: Selection,
+    /// Nothing has shown yet that the request with that selection has left.
+    pub(super) is_selection_unsent: bool,
     /// The server names the queue only with the first message.
     pub(super) resolved_name: Bytes<48>,
     /// A get from several queues found it deleted, closed or inhibited.

@@ -38,6 +38,10 @@ impl Call for Backout {
         if machine.is_managed() {
             machine.call.fail(Reason::ENVIRONMENT_ERROR, Cause::Misuse);
         } else if machine.admit(0, Effect::Backout) {
+            // This call may yet be cancelled, and the unit must not be committed then.
+            if machine.must_back_out() {
+                machine.work = UnitOfWork::Doomed;
+            }
             machine.is_withholding = false;
             machine.batch = 0;
             machine.start_call(body, SegmentType::MQBACK, Handle::NONE, 0);
