@@ -85,6 +85,18 @@ fn replies_wait_for_one_shared_batch_and_fail_with_it() {
 }
 
 #[test]
+fn nothing_is_sent_once_a_write_is_in_doubt() {
+    let mut bench = Bench::new(None);
+    let (a, b) = (bench.open(0), bench.open(0));
+    exchange!(bench, a: put_now("one") => ["MQPUT 0"]);
+    bench.store.fail_writes(Some(StoreError::InDoubt("the sync failed".into())));
+    // The second get makes the store take the first, whose message may then be gone from the disk.
+    bench.send(a, &[get(GetOptions::NO_SYNCPOINT, 0), get(GetOptions::BROWSE_FIRST, 0)].concat());
+    bench.send(b, &get(GetOptions::SYNCPOINT, 0));
+    assert_eq!(bench.channels.output(b, &mut [std::io::IoSlice::new(&[])]), 0);
+}
+
+#[test]
 fn the_server_times_a_synchronous_get_and_takes_no_call_beside_it() {
     let mut bench = Bench::new(None);
     let id = bench.open(1);

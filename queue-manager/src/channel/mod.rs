@@ -276,7 +276,9 @@ impl Channels {
 
     /// Points `slices` at the next bytes for the client, and says how many slices that takes.
     pub fn output<'a>(&'a self, id: ChannelId, slices: &mut [IoSlice<'a>]) -> usize {
-        self.entries.get(&id).map_or(0, |entry| entry.socket.link.output.fill(slices))
+        // A call may have written to the store by itself, and its "failed" could be untrue.
+        let entry = self.entries.get(&id).filter(|_| !self.shared.engine.is_in_doubt());
+        entry.map_or(0, |entry| entry.socket.link.output.fill(slices))
     }
 
     /// The socket has taken the first `count` bytes of the [`output`](Self::output).

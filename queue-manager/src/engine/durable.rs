@@ -205,6 +205,12 @@ impl Engine {
         Ok(std::mem::take(&mut self.journal.settled))
     }
 
+    /// Whether the store may hold what the engine does not, so that no reply can be trusted. The
+    /// next [`flush`](Self::flush) fails.
+    pub fn is_in_doubt(&self) -> bool {
+        self.journal.doubt.is_some()
+    }
+
     /// Commits a unit: at once if it can be, else with the next batch.
     pub(super) fn finish(
         &mut self,
