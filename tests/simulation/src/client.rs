@@ -138,7 +138,7 @@ impl Client {
     pub async fn idle(&mut self, millis: u64) {
         let until = self.shared.borrow().now + millis;
         for _ in 0..MOST_STEPS {
-            match self.step(None) {
+            match self.step(None, 4) {
                 Progress::Done(result) => {
                     self.check_failure("idle", result, false);
                     return self.hang_up();
@@ -177,10 +177,10 @@ impl Client {
             was_cancelled,
             delay: (!link.is_troubled).then_some(delay),
         };
-        // The message of a get that was given up has arrived, but for nobody.
+        // An answer may have been read for a caller who was no longer there.
         let may_doubt = ending.fate() != Fate::InDoubt
             || matches!(result, Err(Error { cause: Cause::Xa(_), .. }))
-            || self.wiretap.leaves_doubt(link, terms.has_work, was_cancelled);
+            || self.wiretap.leaves_doubt(link, terms.has_work, was_cancelled || self.has_crashed);
 
         let timeouts = world.plan.timeouts;
         let mut limit = terms.wait + delay;
@@ -216,7 +216,7 @@ impl Client {
         let mishap_at = {
             let world = &mut *self.shared.borrow_mut();
             let odds = world.plan.client_fault_odds;
-            let steps = world.pick(&[1, 4, 8, 24]);
+            let steps = world.pick(&[2, 4, 8, 24]);
             world.is_unlucky(odds).then(|| world.rng.u32(..steps))
         };
         let mut interrupt_at = terms.is_interrupted.then_some(began + terms.wait);
@@ -236,7 +236,9 @@ impl Client {
                 }
             }
             let call = if was_cancelled { &mut Collect } else { &mut *call };
-            match self.step(Some(call)) {
+            // A call that is about to be given up often finds the socket not ready.
+            let busy_odds = if mishap_at == Some(step + 1) { 2 } else { 12 };
+            match self.step(Some(call), busy_odds) {
                 Progress::Done(result) => return (result, was_cancelled),
                 Progress::Moved => moved_at = now,
                 Progress::Blocked(wait) => {
@@ -265,7 +267,8 @@ impl Client {
         false
     }
 
-    fn step(&mut self, call: Option<&mut dyn Call>) -> Progress {
+    /// One write in `busy_odds` is put off, even with room for it.
+    fn step(&mut self, call: Option<&mut dyn Call>, busy_odds: u32) -> Progress {
         let world = &mut *self.shared.borrow_mut();
         let (now, link) = (Instant(world.now), self.link);
         let step = match call {
@@ -275,8 +278,9 @@ impl Client {
         let (moved, wait) = match step {
             Step::Done(result) => return Progress::Done(result),
             Step::Stalled => return Progress::Moved,
-            // A socket is not always ready, even with room.
-            Step::Send { .. } if world.one_in(8) => return Progress::Blocked(Wait::Until(now.0)),
+            Step::Send { .. } if world.one_in(busy_odds) => {
+                return Progress::Blocked(Wait::Until(now.0));
+            }
             Step::Send { output, deadline } => {
                 let parts =
                     if link % 2 == 0 { output.vectored() } else { [output.next(), &[], &[]] };

@@ -7,6 +7,7 @@ mod world;
 mod audit;
 mod client;
 mod disk;
+#[path = "../../src/flash.rs"]
 pub mod flash;
 mod history;
 mod judge;

@@ -112,10 +112,10 @@ impl World {
         (self.server != Health::Down).then_some(())?;
         // A server that stops reading needs the room of a real socket, or both sides may block.
         let narrowest = if self.plan.is_server_tight { 4096 } else { 100 };
-        let finest = if self.one_in(50) { 1 } else { 300 };
+        let finest = if self.one_in(200) { 1 } else { 300 };
         let link = Link {
             pipes: [Pipe::new(), Pipe::new()],
-            window: self.pick(&[narrowest, 4096, 65_536, 65_536, 65_536]),
+            window: self.pick(&[narrowest, 4096, 4096, 65_536, 65_536, 65_536, 65_536, 65_536]),
             grain: self.pick(&[finest, 2000, 1 << 20, 1 << 20]),
             latency: self.pick(&[0, 0, 2, 10]),
             delay: 0,

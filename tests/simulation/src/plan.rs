@@ -58,11 +58,11 @@ impl Plan {
         let brisk = Timeouts { connect: 4_000, request: 6_000, segment: 3_000, get_slice: 400 };
         Self {
             applications: pick(rng, &[1, 2, 2, 3, 3, 4]),
-            operations: rng.u32(6..=24),
+            operations: rng.u32(4..=18),
             queues: pick(rng, &[1, 1, 2, 3, 3]),
             priorities: pick(rng, &[1, 1, 2, 10]),
             has_groups: one_in(rng, 3),
-            has_inhibiting: one_in(rng, 8),
+            has_inhibiting: one_in(rng, 6),
             has_outbox: one_in(rng, 4),
             xa_odds: pick(rng, &[0, 0, 3, 1]),
             non_persistent_odds: pick(rng, &[0, 5, 2]),

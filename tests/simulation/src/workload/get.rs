@@ -210,7 +210,7 @@ impl Session<'_> {
             number
         };
         log!(self.world(), "link {link} takes m{message} in u{unit}");
-        if is_syncpoint && self.one_in(10) {
+        if is_syncpoint && self.one_in(6) {
             self.spoil();
         }
         Finding::Taken { message, unit }

@@ -107,16 +107,18 @@ impl Session<'_> {
         if self.one_in(xa_odds) && self.open_xa().await {
             self.recover(false).await;
         }
+        let has_inhibiting = self.world().plan.has_inhibiting;
         while self.client.is_connected() && self.application.take_turn() {
             match self.below(100) {
                 0..35 if self.is_managed => self.work_in_branch().await,
                 35..40 if self.is_managed => _ = self.recover(false).await,
                 40 if self.is_managed => self.close_xa().await,
-                0..15 if self.work.is_some() => self.commit().await,
-                15..20 if self.work.is_some() => self.back_out().await,
+                0..25 if self.work.is_some() => self.commit().await,
+                25..32 if self.work.is_some() => self.back_out().await,
                 0 => self.commit().await,
                 1 => self.begin(),
                 41..45 => self.use_attributes().await,
+                57..70 if has_inhibiting => self.use_attributes().await,
                 45..47 => self.close().await,
                 47 => self.disconnect().await,
                 48 => self.client.hang_up(),

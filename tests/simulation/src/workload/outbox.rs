@@ -66,7 +66,7 @@ impl Device {
             let (choice, most) = {
                 let world = &mut *self.shared.borrow_mut();
                 if world.is_unlucky(world.plan.client_fault_odds) {
-                    self.flash.cut_power_after(Some(below(&mut world.rng, 60)));
+                    self.flash.cut_power_after(Some(below(&mut world.rng, 80)));
                 }
                 (world.rng.u32(..10), world.pick(&[1, 2, 10]))
             };
