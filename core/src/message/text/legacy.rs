@@ -69,7 +69,7 @@ impl Legacy {
             (_, _, Some(own)) => own.1,
             (Self::EucJp, &[row @ 0xf5..=0xfe, cell @ 0xa1..=0xfe], _) => user(0, row, cell)?,
             (Self::EucJp, &[_, row @ 0xf5..=0xfe, cell @ 0xa1..=0xfe], _) => user(1, row, cell)?,
-            (Self::EucJp, [..0xa0], _) => first.into(),
+            (Self::EucJp, [0..=0x9f], _) => first.into(),
             _ => {
                 let mut decoder = self.web()?.new_decoder_without_bom_handling();
                 let mut units = [0; 4];
