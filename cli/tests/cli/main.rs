@@ -10,5 +10,6 @@ mod messages;
 mod proxy;
 mod refusals;
 mod support;
+mod terminal;
 mod tls;
 mod trace;
