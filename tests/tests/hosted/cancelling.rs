@@ -27,6 +27,16 @@ pub async fn cancel_at<T>(relay: &Relay, way: Way, call: impl Future<Output = T>
     }
 }
 
+/// Lets `call` wait so many times, and drops it if it must wait again.
+pub async fn cancel_after<T>(waits: usize, call: impl Future<Output = T>) -> Option<T> {
+    let (mut call, mut waits) = (pin!(call), 0..waits);
+    poll_fn(|context| match call.as_mut().poll(context) {
+        Poll::Pending if waits.next().is_none() => Poll::Ready(None),
+        poll => poll.map(Some),
+    })
+    .await
+}
+
 #[tokio::test]
 async fn the_calls_run_in_a_spawned_task() {
     let server = builder("").heartbeat_seconds(1).start().unwrap();
@@ -93,18 +103,13 @@ async fn gets_cancelled_at_any_poll_lose_and_double_nothing() {
         }
         let (mut got, mut cancelled) = (Vec::new(), 0);
         while got.len() < bodies.len() {
-            let mut get = pin!(async {
+            let get = async {
                 match from_set {
                     true => client.get_any(&set, &wait).await.unwrap().unwrap().1,
                     false => client.get_with(&queue, &wait).await.unwrap().unwrap(),
                 }
-            });
-            let mut polls = random.usize(..3)..3;
-            let cut_short = poll_fn(|context| match get.as_mut().poll(context) {
-                Poll::Pending if polls.nth(1).is_none() => Poll::Ready(None),
-                poll => poll.map(Some),
-            });
-            match cut_short.await {
+            };
+            match cancel_after(random.usize(..2), get).await {
                 Some(message) => got.push(message.into_body()),
                 None => cancelled += 1,
             }

@@ -3,10 +3,21 @@
 use mqlet::Get;
 use mqlet::mqi::{GetOptions, Md, Pmo, PutOptions};
 
-use super::cancelling::{cancel_at, open};
+use super::cancelling::{cancel_after, cancel_at, open};
 use super::reconnecting::reconnecting;
 use super::relay::{Relay, Way};
 use super::*;
+
+/// The ids on the queue, once the connections of all dropped clients have ended.
+async fn left_on_the_queue(server: &Server) -> Vec<mqlet::Id> {
+    let mut client = connect(server);
+    let look = move || {
+        eventually(|| client.open(Q1, Access::GET_EXCLUSIVE).is_ok());
+        let queue = client.open(Q1, Access::BROWSE).unwrap();
+        client.browse(&queue).map(|message| message.unwrap().id()).collect()
+    };
+    tokio::task::spawn_blocking(look).await.unwrap()
+}
 
 #[tokio::test]
 async fn a_cancelled_gets_message_outlives_a_client_that_is_dropped_or_disconnects() {
@@ -35,10 +46,30 @@ async fn a_message_that_was_returned_is_gone_even_if_the_client_is_dropped_at_on
         client.put(&queue, "x").await.unwrap();
         assert_eq!(text(client.get(&queue).await), "x");
         drop(client);
-        let mut other = connect(&server);
-        eventually(|| other.open(Q1, Access::GET_EXCLUSIVE).is_ok());
-        assert!(contents(&server, Q1).is_empty());
+        assert!(left_on_the_queue(&server).await.is_empty());
     }
+}
+
+#[tokio::test]
+async fn clients_that_are_dropped_at_any_point_lose_and_double_nothing() {
+    let server = start("");
+    let mut random = fastrand::Rng::with_seed(1);
+    let (mut sender, queue) = super::open(at(server.address()), Q1);
+    let sent: Vec<_> =
+        (0..60).map(|number| sender.put(&queue, vec![number; 50_000]).unwrap()).collect();
+    drop(queue);
+    let mut got = Vec::new();
+    for round in 0..40 {
+        let (mut client, queue) = open(at(server.address()).conversations(FLOWS[round % 2])).await;
+        for _ in 0..random.usize(1..5) {
+            let result = cancel_after(random.usize(..3), client.get(&queue)).await;
+            got.extend(result.and_then(Result::unwrap).map(|message| message.id()));
+        }
+        drop(client);
+    }
+    assert!(!got.is_empty());
+    got.extend(left_on_the_queue(&server).await);
+    assert!(got.len() == sent.len() && sent.iter().all(|id| got.contains(id)));
 }
 
 #[tokio::test]
