@@ -5,6 +5,7 @@
   <module name="FileTabCharacter"/>
   <module name="NewlineAtEndOfFile"/>
   <module name="LineLength"><property name="max" value="100"/></module>
+  <module name="SuppressWarningsFilter"/>
   <module name="TreeWalker">
     <module name="AvoidStarImport">
       <property name="allowStaticMemberImports" value="true"/>
@@ -25,6 +26,7 @@
     <module name="RightCurly"/>
     <module name="SimplifyBooleanExpression"/>
     <module name="StringLiteralEquality"/>
+    <module name="SuppressWarningsHolder"/>
     <module name="UnusedImports"/>
     <module name="UnusedLocalVariable"/>
     <module name="WhitespaceAfter"/>

@@ -1,0 +1,98 @@
+//! The table of connections, and each one's table of open objects.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+
+use mqlet::mqi::Reason;
+use mqlet::{Client, Interrupter, Object};
+
+use crate::fault::{Fault, Result, with_stack};
+
+static CONNECTIONS: RwLock<BTreeMap<i64, Arc<Connection>>> = RwLock::new(BTreeMap::new());
+
+/// No number is used twice, so a stale one never names somebody else's connection or object.
+fn new_number() -> i64 {
+    static NEXT: AtomicI64 = AtomicI64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+struct Connection {
+    state: Mutex<Option<State>>,
+    interrupter: Interrupter,
+    /// Turns away the calls that were waiting their turn when it left the table.
+    is_ending: AtomicBool,
+}
+
+pub struct State {
+    // The client goes first, so that dropping the objects sends nothing.
+    pub client: Client,
+    pub objects: Objects,
+}
+
+#[derive(Default)]
+pub struct Objects(BTreeMap<i64, Object>);
+
+impl Objects {
+    pub fn add(&mut self, object: Object) -> i64 {
+        let number = new_number();
+        self.0.insert(number, object);
+        number
+    }
+
+    pub fn get(&self, number: i64) -> Result<&Object> {
+        let detail = "the object is closed, or belongs to another connection";
+        self.0.get(&number).ok_or_else(|| Fault::new(Reason::HOBJ_ERROR, detail))
+    }
+
+    pub fn remove(&mut self, number: i64) {
+        self.0.remove(&number);
+    }
+}
+
+pub fn add(client: Client) -> i64 {
+    let (number, interrupter) = (new_number(), client.interrupter());
+    let state = Mutex::new(Some(State { client, objects: Objects::default() }));
+    let connection = Arc::new(Connection { state, interrupter, is_ending: false.into() });
+    CONNECTIONS.write().unwrap_or_else(PoisonError::into_inner).insert(number, connection);
+    number
+}
+
+fn find(number: i64) -> Option<Arc<Connection>> {
+    CONNECTIONS.read().unwrap_or_else(PoisonError::into_inner).get(&number).cloned()
+}
+
+/// Runs `call` on a connection, once the calls of other threads have ended.
+pub fn with<T>(number: i64, call: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
+    with_stack(|| {
+        let connection = find(number).ok_or_else(ended)?;
+        let mut state = connection.state.lock().map_err(|_| ended())?;
+        let is_ending = connection.is_ending.load(Ordering::Relaxed);
+        call(state.as_mut().filter(|_| !is_ending).ok_or_else(ended)?)
+    })
+}
+
+/// Ends the get that is waiting, or else the next one that would wait.
+pub fn interrupt(number: i64) {
+    if let Some(connection) = find(number) {
+        connection.interrupter.interrupt();
+    }
+}
+
+/// Takes a connection out of the table, and ends any wait on it. Whatever `end` does not commit is
+/// backed out.
+pub fn remove(number: i64, end: impl FnOnce(Client) -> Result<()>) -> Result<()> {
+    with_stack(|| {
+        let removed = CONNECTIONS.write().unwrap_or_else(PoisonError::into_inner).remove(&number);
+        let connection = removed.ok_or_else(ended)?;
+        connection.is_ending.store(true, Ordering::Relaxed);
+        connection.interrupter.interrupt();
+        // After a panic nobody knows what the unit of work holds.
+        let state = connection.state.lock().map_err(|_| ended())?.take();
+        end(state.ok_or_else(ended)?.client)
+    })
+}
+
+fn ended() -> Fault {
+    Fault::new(Reason::HCONN_ERROR, "the connection is closed")
+}

@@ -1,0 +1,114 @@
+//! How a native method fails: always as a Java exception.
+
+use std::any::Any;
+use std::fmt::Display;
+
+use jni::errors::ErrorPolicy;
+use jni::objects::{JThrowable, JValue};
+use jni::{Env, EnvUnowned, jni_sig, jni_str};
+use mqlet::mqi::Reason;
+use mqlet::xa::XaCode;
+
+pub type Result<T> = std::result::Result<T, Fault>;
+
+/// The contents of a `mqlet.internal.Failure`.
+pub struct Fault {
+    pub reason: Reason,
+    is_in_doubt: bool,
+    xa_code: XaCode,
+    text: String,
+}
+
+impl Fault {
+    /// A failure that changed nothing.
+    pub fn new(reason: Reason, detail: impl Display) -> Self {
+        let text = format!("{reason} ({detail}).");
+        Self { reason, is_in_doubt: false, xa_code: XaCode::XAER_RMFAIL, text }
+    }
+
+    pub fn with_xa_code(self, xa_code: XaCode) -> Self {
+        Self { xa_code, ..self }
+    }
+
+    pub fn in_doubt(self) -> Self {
+        Self { is_in_doubt: true, ..self }
+    }
+
+    /// An exception that is on its way already comes first.
+    fn throw(self, env: &mut Env<'_>) -> jni::errors::Result<()> {
+        if env.exception_check() {
+            return Ok(());
+        }
+        let text = env.new_string(&self.text)?;
+        let failure = env.new_object(
+            jni_str!("mqlet/internal/Failure"),
+            jni_sig!("(IZILjava/lang/String;)V"),
+            &[
+                JValue::Int(self.reason.0),
+                JValue::Bool(self.is_in_doubt),
+                JValue::Int(self.xa_code.0),
+                JValue::Object(&text),
+            ],
+        )?;
+        let failure = env.cast_local::<JThrowable<'_>>(failure)?;
+        env.throw(failure)
+    }
+}
+
+impl From<mqlet::Error> for Fault {
+    fn from(error: mqlet::Error) -> Self {
+        let (reason, is_in_doubt) = (error.reason(), error.is_in_doubt());
+        Self { reason, is_in_doubt, xa_code: error.xa_code(), text: error.to_string() }
+    }
+}
+
+impl From<mqlet::content::Error> for Fault {
+    fn from(error: mqlet::content::Error) -> Self {
+        Self::new(error.reason, error.cause)
+    }
+}
+
+impl From<jni::errors::Error> for Fault {
+    fn from(error: jni::errors::Error) -> Self {
+        Self::new(Reason::BUFFER_ERROR, error)
+    }
+}
+
+/// Runs the body of a native method, and throws its failure or its panic.
+pub fn enter<'local, T: Default>(
+    mut env: EnvUnowned<'local>,
+    body: impl FnOnce(&mut Env<'local>) -> Result<T>,
+) -> T {
+    env.with_env(body).resolve::<Throw>()
+}
+
+/// Runs work that makes no JNI call, on a stack of its own if the thread's is nearly full. The JVM
+/// survives an overflow only in Java code.
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(512 * 1024, 1024 * 1024, work)
+}
+
+struct Throw;
+
+impl<T: Default> ErrorPolicy<T, Fault> for Throw {
+    type Captures<'local: 'method, 'method> = ();
+
+    fn on_error<'local: 'method, 'method>(
+        env: &mut Env<'local>,
+        (): &mut (),
+        fault: Fault,
+    ) -> jni::errors::Result<T> {
+        // Throwing reports the exception that it leaves pending as an error.
+        _ = fault.throw(env);
+        Ok(T::default())
+    }
+
+    fn on_panic<'local: 'method, 'method>(
+        env: &mut Env<'local>,
+        (): &mut (),
+        _: Box<dyn Any + Send>,
+    ) -> jni::errors::Result<T> {
+        let fault = Fault::new(Reason::UNEXPECTED_ERROR, "mqlet panicked: see standard error");
+        Self::on_error(env, &mut (), fault.in_doubt())
+    }
+}
