@@ -23,6 +23,7 @@ mod take;
 mod terminal;
 mod trace;
 mod transfer;
+mod turns;
 mod values;
 
 use std::io::{self, Write};

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 use mqlet::mqi::{Id, Reason};
-use mqlet::{Client, Get, Message, Queue, QueueSet, Transaction};
+use mqlet::{Client, Get, Message, Queue, Transaction};
 
 use crate::batch::{ENOUGH_BYTES, MOST_MESSAGES};
 use crate::send::is_refusal;
 use crate::status::{Status, with_note};
 use crate::terminal::{Progress, messages_were};
+use crate::turns::Turns;
 use crate::{interrupt, values};
 
 /// Which messages a command is about.
@@ -83,8 +84,7 @@ pub trait Destination {
 /// One run of taking messages.
 pub struct Taker<'a> {
     client: &'a mut Client,
-    queues: &'a [Queue],
-    turns: QueueSet,
+    turns: Turns<'a>,
     get: Get,
     wait: Option<Duration>,
     most: u64,
@@ -102,8 +102,8 @@ impl<'a> Taker<'a> {
         progress: Progress,
     ) -> Self {
         let (get, most) = (selection.get(), selection.count.unwrap_or(u64::MAX));
-        let turns = QueueSet::new(queues);
-        Self { client, queues, turns, get, wait: None, most, progress, committed: 0, pending: 0 }
+        let turns = Turns::new(queues);
+        Self { client, turns, get, wait: None, most, progress, committed: 0, pending: 0 }
     }
 
     /// Waits this long for each message.
@@ -159,8 +159,7 @@ impl<'a> Taker<'a> {
         while self.pending < size && bytes < ENOUGH_BYTES && !interrupt::is_requested() {
             // Nothing stays uncommitted during a wait.
             let wait = self.wait.filter(|_| self.pending == 0);
-            let get = wait.into_iter().fold(self.get.clone(), Get::wait);
-            let (queue, message) = match next(&mut unit, self.queues, &self.turns, &get) {
+            let (queue, message) = match self.turns.next(&mut unit, &self.get, wait) {
                 Ok(Some(found)) => found,
                 Ok(None) => break,
                 Err(error) if error.is_interrupted() => break,
@@ -184,16 +183,4 @@ impl<'a> Taker<'a> {
         destination.secure()?;
         Ok(unit.commit()?)
     }
-}
-
-fn next<'q>(
-    unit: &mut Transaction<'_>,
-    queues: &'q [Queue],
-    turns: &QueueSet,
-    get: &Get,
-) -> mqlet::Result<Option<(&'q Queue, Message)>> {
-    Ok(match queues {
-        [only] => unit.get_with(only, get)?.map(|message| (only, message)),
-        _ => unit.get_any(turns, get)?.map(|(index, message)| (&queues[index], message)),
-    })
 }

@@ -133,3 +133,18 @@ fn several_queues_take_turns_and_any_ends_a_wait() {
     shell.output("mqlet put DEV.QUEUE.2 b1");
     assert_eq!(get.wait().expect(0, &[]).text(), "b1\n");
 }
+
+#[test]
+fn several_queues_give_the_rest_of_a_group_that_another_command_began() {
+    use mqlet::{Access, Client, Put, Settings};
+
+    let Served { shell, address, server: _server } = Served::new();
+    let settings = Settings::builder().server(&address).channel("DEV.APP.SVRCONN").build().unwrap();
+    let mut client = Client::connect(&settings).unwrap();
+    let queue = client.open("DEV.QUEUE.1", Access::PUT).unwrap();
+    client.put_with(&queue, "g1", Put::new().in_group()).unwrap();
+    client.put_with(&queue, "g2", Put::new().in_group()).unwrap();
+    client.put_with(&queue, "g3", Put::new().last_in_group()).unwrap();
+    assert_eq!(shell.output("mqlet get DEV.QUEUE.1 DEV.QUEUE.2"), "g1\n");
+    assert_eq!(shell.output("mqlet get DEV.QUEUE.1 DEV.QUEUE.2 --all"), "g2\ng3\n");
+}
