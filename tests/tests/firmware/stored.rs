@@ -1,11 +1,13 @@
 //! Flash that version 1 of the outbox wrote, which every later one must read or refuse.
 
+use mqlet_core::client::Peer;
 use mqlet_core::client::exactly_once::Ledger;
+use mqlet_core::mqi::Md;
 use mqlet_tests::flash::{Flash, USED};
 use sequential_storage::cache::Cache;
 use sequential_storage::map::{MapConfig, MapStorage};
 
-use super::outbox::{Error, deliver, open};
+use super::outbox::{Error, open};
 use super::world::*;
 
 /// Of five messages, the first two are in the ledger as delivered. The marker knows of the third.
@@ -23,7 +25,13 @@ fn an_outbox_of_version_1_goes_on_where_it_stopped() {
     let mut outbox = finish(open(&stored(), &mut record, 0)).unwrap();
     assert_eq!(outbox.pending(), 3);
     assert_eq!(finish(outbox.push(b"six")), Ok(6));
-    deliver(&world, &mut outbox).unwrap();
+    world.session(|client, peer| {
+        // The ledger names the queue manager that it was written with.
+        let mut peer = Peer::clone(peer);
+        peer.id = "QM1_2027-01-15_08.00.00".parse().unwrap();
+        finish(outbox.resume(client, &peer, &ROUTE)).unwrap();
+        finish(outbox.send(client, &Md::new(), 16)).unwrap();
+    });
     assert_eq!(world.drain(&QUEUE), [&b"four"[..], b"five", b"six"]);
 }
 
