@@ -170,6 +170,13 @@ pub const LISTED: &[(&str, &[&str])] = &[
         ],
     ),
     (
+        "IBM's 9.3 client counts no room for the XIDs in the reply. We do, as its newest does",
+        &[
+            "XA_RECOVER XA.call_length is 48, ours 2088",
+            "XA_RECOVER XA.call_length is 56, ours 2096",
+        ],
+    ),
+    (
         "IBM's client numbers its resource managers. We have one on a connection",
         &["XA.rmid is *, ours 0"],
     ),

@@ -16,8 +16,8 @@ use crate::server::Server;
 /// The values of `SHARECNV` that lead to different flows.
 pub const SHARING: [u32; 3] = [0, 1, 10];
 
-/// Each scenario takes two, so this allows 12 at once.
-const LOCAL_QUEUES: usize = 24;
+/// Each scenario takes two, so this allows six at once.
+const LOCAL_QUEUES: usize = 12;
 
 /// One fits beside the user id, and the other does not.
 const APP_PASSWORD: &str = "passw0rd";

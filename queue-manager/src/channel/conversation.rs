@@ -122,7 +122,7 @@ impl Conversation {
         }
         let (kind, request) = (frame.header.kind(), frame.header.request);
         require!(!self.is_in_call(), PROTOCOL_ERROR, "{kind} came while an MQGET waits");
-        let is_usual = matches!(request, request_id::CALL | request_id::CONFIRMED);
+        let is_usual = matches!(request, request_id::CALL | request_id::CONFIRMED..);
         require!(is_usual, BAD_SEGMENT, "{kind} has the request id {request}");
         Ok(())
     }

@@ -330,17 +330,12 @@ impl Deliveries {
     }
 }
 
-/// The control flag and the request id must tell the same story.
+/// The control flag and the request id must tell the same story. IBM's client takes a higher id
+/// than the usual one while another of its threads has that.
 fn wants_confirmation(header: &Header) -> Result<bool, Fault> {
-    let confirms = header.control().contains(Control::CONFIRM);
-    let expected = if confirms { request_id::CONFIRMED } else { request_id::DELIVERY };
-    require!(
-        header.request == expected,
-        BAD_SEGMENT,
-        "{} has the request id {}, not {expected}",
-        header.kind(),
-        header.request
-    );
+    let (confirms, id) = (header.control().contains(Control::CONFIRM), header.request);
+    let fits = if confirms { id >= request_id::CONFIRMED } else { id == request_id::DELIVERY };
+    require!(fits, BAD_SEGMENT, "{} has the request id {id}", header.kind());
     Ok(confirms)
 }
 

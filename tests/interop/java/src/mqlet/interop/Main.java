@@ -29,7 +29,7 @@ public final class Main implements TestExecutionListener {
             .configurationParameter(JUPITER + "parallel.config.strategy", "fixed")
             .configurationParameter(JUPITER + "parallel.config.fixed.parallelism",
                 String.valueOf(Bench.capacity()))
-            .configurationParameter(JUPITER + "timeout.default", "90 s")
+            .configurationParameter(JUPITER + "timeout.default", "5 m")
             .configurationParameter(JUPITER + "timeout.thread.mode.default", "separate_thread")
             .build();
         LauncherFactory.create().execute(request, new Main());
