@@ -1,6 +1,6 @@
 //! Wireshark's reading of all the recorded traffic, beside ours.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
@@ -128,9 +128,18 @@ fn ensure_no_new_complaint(folder: &Path, segments: &[&Segment], ours: &[Reading
 fn compare_fields(segments: &[&Segment], readings: &[Reading], tally: &Tally) -> Result<()> {
     let mut troubles = vec![BTreeMap::new(); FIELDS.len()];
     let (mut agreed, mut starts) = (vec![0; FIELDS.len()], HashMap::new());
+    let paths = FIELDS.iter().flat_map(|field| field.1);
+    let names: BTreeSet<_> = paths.filter_map(|path| path.rsplit(['.', ' ']).next()).collect();
+    let mut judged = BTreeSet::new();
     for (index, (segment, reading)) in segments.iter().zip(readings).enumerate() {
         let frame = segment.frame().with_context(|| format!("packet {}", index + 1))?;
-        let (fields, call) = (explain(&frame), segment_name(frame.header.kind().request()));
+        // Most segments are repeats, which need no second look if they were read alike.
+        let is_whole = frame.header.control().contains(Control::WHOLE);
+        if is_whole && !judged.insert((&segment.bytes, &reading.values)) {
+            continue;
+        }
+        let (mut fields, call) = (explain(&frame), segment_name(frame.header.kind().request()));
+        fields.retain(|field| names.contains(field.name));
         // Wireshark joins the segments of a long call, and shows the whole with the last.
         let (cut, is_last) = (
             (segment.from, frame.header.conversation),
