@@ -4,7 +4,7 @@
 //! So a get asks for more than the buffer holds only once it knows that the rest is properties.
 
 use mqlet_core::client::{self, Cause, Reply, Sink};
-use mqlet_core::mqi::{GetOptions, Gmo, MatchOptions, Md, Reason};
+use mqlet_core::mqi::{GetOptions, Gmo, MAX_MESSAGE_LEN, MatchOptions, Md, Reason};
 
 use crate::{Buffer, Message, Mqi, Queue, QueueSet, Result};
 
@@ -37,7 +37,7 @@ impl Mqi<'_> {
         gmo: &mut Gmo,
         mut data: impl Sink,
     ) -> Result<(Reply, Message)> {
-        let (asked, room) = (gmo.options(), data.capacity());
+        let (asked, room) = (gmo.options(), data.capacity().min(MAX_MESSAGE_LEN as usize));
         let mut first = gmo.clone();
         first.set_version(gmo.version().max(3)).set_options(
             (asked - GetOptions::PROPERTIES_IN_HANDLE) | GetOptions::PROPERTIES_FORCE_MQRFH2,
@@ -83,7 +83,7 @@ impl Mqi<'_> {
         Ok((Reply { warning, length }, whole))
     }
 
-    /// After a get that left its message for want of room, takes it if all but its properties fits.
+    /// After a get that left its message for want of room, asks again with room for the properties.
     fn make_room(
         &mut self,
         origin: Origin<'_>,
@@ -109,8 +109,8 @@ impl Mqi<'_> {
         }
         let needed = got.reply.length;
         match got.properties_len() {
-            Some(hidden) if got.is_left() && needed - hidden <= room => {
-                self.get_once(origin, &md, &gmo, room.saturating_add(hidden))
+            Some(hidden) if got.is_left() && got.bytes.len() < needed.min(room + hidden) => {
+                self.get_once(origin, &md, &gmo, room + hidden)
             }
             _ => Ok(got),
         }

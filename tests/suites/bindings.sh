@@ -28,6 +28,13 @@ serve() {
     export MQSERVER="DEV.APP.SVRCONN/TCP/127.0.0.1($port)"
 }
 
+# memcheck PROGRAM [ARGUMENT...]: fails on any error that valgrind finds, and on a lost block.
+memcheck() {
+    need valgrind valgrind
+    valgrind --quiet --error-exitcode=99 --leak-check=full --read-inline-info=no --fair-sched=yes \
+        --{show,errors-for}-leak-kinds=definite,indirect "$@"
+}
+
 # at_exit COMMAND: runs COMMAND when the part ends, however it ends.
 at_exit() {
     cleanup="$1 || true; ${cleanup:-}"

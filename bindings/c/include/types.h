@@ -24,4 +24,3 @@ typedef MQLONG MQTID, *PMQTID;
 typedef void *MQPTR, **PMQPTR;
 typedef void *PMQVOID, **PPMQVOID;
 typedef void *PMQFUNC;
-

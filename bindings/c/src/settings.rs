@@ -131,9 +131,7 @@ impl Request {
             || (cd.send_exits_defined(), cd.receive_exits_defined()) != (0, 0)
         {
             return Err(Failure::unsupported("there are no channel exits"));
-        } else if !cd.hdr_comp_list().contains(&MQCOMPRESS_NONE)
-            || !cd.msg_comp_list().contains(&MQCOMPRESS_NONE)
-        {
+        } else if needs_compression(&cd.hdr_comp_list()) || needs_compression(&cd.msg_comp_list()) {
             return Err(Failure::unsupported("there is no compression; offer MQCOMPRESS_NONE too"));
         } else if cd.quantum_safe_required() == MQQSR_REQUIRED {
             self.set(Setting::TlsPolicy, "QuantumSafeRequired");
@@ -203,4 +201,9 @@ impl Request {
         self.set_string(Setting::User, user, csp.csp_user_id_length(), Reason::CSP_ERROR)?;
         self.set_string(Setting::Password, password, csp.csp_password_length(), Reason::CSP_ERROR)
     }
+}
+
+/// A list is an offer, and an empty one offers no compression.
+fn needs_compression(list: &[i32]) -> bool {
+    !list.contains(&MQCOMPRESS_NONE) && list[0] != MQCOMPRESS_NOT_AVAILABLE
 }

@@ -19,6 +19,7 @@ pub(crate) const STRINGS: &[(&str, &[u8])] = &[
     ("MQCSC_STARTDATA", b"SD  "),
     ("MQCSC_TERMINPUT", b"TD  "),
     ("MQCT_NONE", &[0; 128]),
+    ("MQFMT_RF_HEADER_1", b"MQHRF   "),
     ("MQGI_NONE", &[0; 24]),
     ("MQIAUT_NONE", &[b' '; 8]),
     ("MQITII_NONE", &[0; 16]),

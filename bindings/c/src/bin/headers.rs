@@ -7,7 +7,7 @@ use std::{env, fs, io};
 use mqlet::xa::{XaCode, XaFlags};
 use mqlet_c::declare::{Constant, Declaration, Member, Part, Type, Value, constants, declarations};
 use mqlet_core::layout::Named;
-use mqlet_core::program::constants::{MQCHT_CLNTCONN, MQXPT_TCP};
+use mqlet_core::program::constants::{MQCHT_CLNTCONN, MQCOMPRESS_NOT_AVAILABLE, MQXPT_TCP};
 
 fn main() -> io::Result<()> {
     let folder = env::args_os().nth(1).ok_or(io::Error::other("usage: mqlet-headers FOLDER"))?;
@@ -103,6 +103,8 @@ fn declare(structure: &Declaration) -> String {
         for member in &mut client.members {
             if let Some((_, value)) = changes.iter().find(|change| change.0 == member.name) {
                 member.value = Type::Integer((*value).into());
+            } else if let Type::Integers(offers) = &mut member.value {
+                offers.fill(MQCOMPRESS_NOT_AVAILABLE.into());
             }
         }
         text += &format!("#define MQCD_CLIENT_CONN_DEFAULT {}\n", initializer(&client));

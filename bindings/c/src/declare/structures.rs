@@ -83,7 +83,7 @@ fn declaration(name: &'static str) -> Declaration {
         members.push(Member { name: member.into(), offset, size: extra, value });
     }
     let has_versions =
-        fields.iter().any(|field| field.name == "version" && field.kind == Kind::Integer);
+        fields.iter().take(2).any(|field| field.name == "version" && field.kind == Kind::Integer);
     ends.retain(|_| has_versions);
     let part = match name {
         "MQCD" => Part::Channel,

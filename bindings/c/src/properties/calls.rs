@@ -102,7 +102,8 @@ pub unsafe fn set_property(
     })
 }
 
-/// MQINQMP. The cursor moves even to a property that does not fit.
+/// MQINQMP. The cursor moves even to a property that does not fit. Some programs then ask for the
+/// one under the cursor; others repeat their call with more room, and get that property too.
 pub unsafe fn inquire_property(
     hconn: MQHCONN,
     hmsg: MQHMSG,
@@ -122,7 +123,10 @@ pub unsafe fn inquire_property(
         let room = memory::room(value, room, BUFFER)?;
         let asks = |option| impo.options() & option != 0;
         let forms = MQIMPO_CONVERT_TYPE | MQIMPO_CONVERT_VALUE | MQIMPO_QUERY_LENGTH;
+        let all_room = room.len() + impo.returned_name_buf_size().max(0) as usize;
+        let is_repeat = handle.lacking.take().is_some_and(|last| last < all_room);
         let index = match impo.options() & !forms {
+            MQIMPO_INQ_NEXT if is_repeat && handle.cursor.is_some() => handle.cursor()?,
             MQIMPO_INQ_FIRST => handle.seek(Pattern::new(&read_name(name)?)?, false)?,
             MQIMPO_INQ_NEXT => handle.seek(Pattern::new(&read_name(name)?)?, true)?,
             MQIMPO_INQ_PROP_UNDER_CURSOR => handle.cursor()?,
@@ -151,6 +155,7 @@ pub unsafe fn inquire_property(
         impo.write_changes();
         *pd = Pd::new();
         pd.write_changes();
+        handle.lacking = (!value_fits || !name_fits).then_some(all_room);
         require(value_fits, Reason::PROPERTY_VALUE_TOO_BIG)?;
         require(name_fits, Reason::PROPERTY_NAME_TOO_BIG)?;
         OK

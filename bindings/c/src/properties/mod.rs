@@ -38,6 +38,8 @@ pub struct Handle {
     search: Option<(Pattern, usize)>,
     /// That property, until it is deleted.
     cursor: Option<usize>,
+    /// The room that the last inquiry had, if that was too little.
+    lacking: Option<usize>,
 }
 
 /// A name, or with a final `%` the start of some.
@@ -80,7 +82,9 @@ fn shown_name(name: &str) -> &str {
 }
 
 pub fn create(hconn: i32) -> i64 {
-    lock(&HANDLES).add(Handle { hconn, properties: Vec::new(), search: None, cursor: None }).into()
+    let handle =
+        Handle { hconn, properties: Vec::new(), search: None, cursor: None, lacking: None };
+    lock(&HANDLES).add(handle).into()
 }
 
 pub fn delete(hmsg: i64) {
