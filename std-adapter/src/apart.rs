@@ -17,6 +17,9 @@ pub enum Origin<'a> {
     Set(&'a QueueSet),
 }
 
+/// How often a get starts again because the message that it had measured is gone.
+const MOST_TRIES: u32 = 16;
+
 /// What one get brought.
 struct Got {
     md: Md,
@@ -44,12 +47,16 @@ impl Mqi<'_> {
         );
         let limit =
             if asked.contains(GetOptions::ACCEPT_TRUNCATED_MSG) { usize::MAX } else { room };
+        let mut tries = 0;
         let got = loop {
             let got = self.get_once(origin, md, &first, limit)?;
-            match self.make_room(origin, (md, &first), got, room) {
+            tries += 1;
+            match self.make_room(origin, (md, &first), &got, room) {
                 // Somebody else has taken it meanwhile.
-                Err(error) if error.reason() == Reason::NO_MSG_AVAILABLE => {}
-                result => break result?,
+                Err(error) if error.reason() == Reason::NO_MSG_AVAILABLE && tries < MOST_TRIES => {}
+                // The program can still get it, with a buffer for all of it.
+                Err(error) if error.cause() == Cause::Refused => break got,
+                result => break result?.unwrap_or(got),
             }
         };
         let (is_left, mut warning) = (got.is_left(), got.reply.warning);
@@ -76,7 +83,8 @@ impl Mqi<'_> {
             .set_msg_token(got.gmo.msg_token())
             .set_returned_length(count as i32);
         if is_left {
-            let cause = Cause::BufferTooShort { needed: length as u32 };
+            let needed = if length > room { length } else { got.reply.length } as u32;
+            let cause = Cause::BufferTooShort { needed };
             return Err(client::Error::not_done(warning, cause).into());
         }
         let warning = if length > room { Reason::TRUNCATED_MSG_ACCEPTED } else { warning };
@@ -88,11 +96,11 @@ impl Mqi<'_> {
         &mut self,
         origin: Origin<'_>,
         (md, gmo): (&Md, &Gmo),
-        mut got: Got,
+        got: &Got,
         room: usize,
-    ) -> Result<Got> {
+    ) -> Result<Option<Got>> {
         if !got.is_left() || got.properties_len() == Some(0) {
-            return Ok(got);
+            return Ok(None);
         }
         let (mut md, mut gmo) = (md.clone(), gmo.clone());
         gmo.set_options(gmo.options() - GetOptions::WAIT).set_msg_token(got.gmo.msg_token());
@@ -103,16 +111,17 @@ impl Mqi<'_> {
         } else {
             gmo.set_match_options(MatchOptions::MATCH_MSG_TOKEN);
         }
-        if got.properties_len().is_none() {
+        let probe = match got.properties_len() {
             // One byte too few shows the headers and leaves the message.
-            got = self.get_once(origin, &md, &gmo, got.reply.length - 1)?;
-        }
-        let needed = got.reply.length;
-        match got.properties_len() {
-            Some(hidden) if got.is_left() && got.bytes.len() < needed.min(room + hidden) => {
-                self.get_once(origin, &md, &gmo, room + hidden)
+            None => Some(self.get_once(origin, &md, &gmo, got.reply.length.saturating_sub(1))?),
+            Some(_) => None,
+        };
+        let got = probe.as_ref().unwrap_or(got);
+        match got.properties_len().map(|hidden| room + hidden) {
+            Some(limit) if got.is_left() && got.bytes.len() < got.reply.length.min(limit) => {
+                self.get_once(origin, &md, &gmo, limit).map(Some)
             }
-            _ => Ok(got),
+            _ => Ok(probe),
         }
     }
 

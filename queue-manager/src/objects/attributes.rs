@@ -23,6 +23,7 @@ const QUEUES: &[Kind] = &[LocalQueue, ModelQueue, AliasQueue, RemoteQueue];
 const READABLE: &[Kind] = &[LocalQueue, ModelQueue, AliasQueue];
 const LOCAL: &[Kind] = &[LocalQueue, ModelQueue];
 const QMGR: &[Kind] = &[QueueManager];
+const DATED: &[Kind] = &[LocalQueue, ModelQueue, QueueManager];
 
 const MOST: i32 = 999_999_999;
 const COUNT: Syntax = Range(0, MOST);
@@ -169,8 +170,8 @@ attributes! { Selector {
     QSVCINT: IA_Q_SERVICE_INTERVAL, LOCAL, Admin, COUNT, MOST;
     QSVCIEV: IA_Q_SERVICE_INTERVAL_EVENT, LOCAL, Admin,
         Choice(&[("NONE", ServiceIntervalEvent::NONE.0)]);
-    CRDATE: CA_CREATION_DATE, LOCAL, ReadOnly, WIDE;
-    CRTIME: CA_CREATION_TIME, LOCAL, ReadOnly, WIDE;
+    CRDATE: CA_CREATION_DATE, DATED, ReadOnly, WIDE;
+    CRTIME: CA_CREATION_TIME, DATED, ReadOnly, WIDE;
     DEFTYPE: IA_DEFINITION_TYPE, &[LocalQueue], ReadOnly, Choice(&[
         ("PREDEFINED", DefinitionType::PREDEFINED.0),
         ("PERMDYN", DefinitionType::PERMANENT_DYNAMIC.0),
@@ -216,6 +217,7 @@ attributes! { Selector {
     COMMANDQ: CA_COMMAND_INPUT_Q_NAME, QMGR, ReadOnly, Name;
     CCSID: IA_CODED_CHAR_SET_ID, QMGR, ReadOnly, COUNT, Ccsid::LATIN_1.0;
     CMDLEVEL: IA_COMMAND_LEVEL, QMGR, ReadOnly, COUNT, CommandLevel::LEVEL_940.0;
+    VERSION: CA_VERSION, QMGR, ReadOnly, WIDE;
     MAXPRTY: IA_MAX_PRIORITY, QMGR, ReadOnly, PRIORITY, MAX_PRIORITY;
     MAXPROPL: IA_MAX_PROPERTIES_LENGTH, QMGR, ReadOnly,
         Choice(&[("NOLIMIT", PropertyControl::UNRESTRICTED_LENGTH.0)]),

@@ -3,7 +3,7 @@
 use mqlet_core::mqi::{DefinitionType, Name, ObjectType};
 
 use super::attributes::{
-    CERTIFICATE_OPTIONAL, COMMANDQ, DEADQ, MAXDEPTH, MCAUSER, MODEL_DEFTYPE, SSLCAUTH,
+    CERTIFICATE_OPTIONAL, COMMANDQ, DEADQ, MAXDEPTH, MCAUSER, MODEL_DEFTYPE, SSLCAUTH, VERSION,
 };
 use super::{APP_USER, Authority, AuthorityRecord, Kind, Object};
 
@@ -17,6 +17,7 @@ pub(crate) fn objects(queue_manager: Name) -> Vec<Object> {
         Object::new(Kind::QueueManager, queue_manager)
             .set(DEADQ, DEAD_LETTER_QUEUE)
             .set(COMMANDQ, COMMAND_QUEUE)
+            .set(VERSION, "09040000")
             .clone(),
         object(Kind::Channel, "DEV.APP.SVRCONN")
             .set(MCAUSER, "app")

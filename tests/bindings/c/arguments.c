@@ -83,20 +83,57 @@ TEST(every_version_is_used_within_its_length) {
     }
 }
 
+static const char *variable(const char *name) {
+    const char *value = getenv(name);
+    return value ? value : (abort(), "");
+}
+
+static void aim(MQCD *cd, const char *channel) {
+    strncpy(cd->ChannelName, channel, sizeof cd->ChannelName - 1);
+    strncpy(cd->ConnectionName, strrchr(variable("MQSERVER"), '/') + 1, 100);
+}
+
+TEST(a_program_names_its_own_terms_of_tls) {
+    MQCNO cno = {MQCNO_DEFAULT};
+    MQCD cd = {MQCD_CLIENT_CONN_DEFAULT};
+    MQSCO sco = {MQSCO_DEFAULT};
+    MQHCONN own = 0;
+    cno.Version = MQCNO_VERSION_4;
+    cno.ClientConnPtr = &cd;
+    cno.SSLConfigPtr = &sco;
+    aim(&cd, "DEV.TLS.SVRCONN");
+    cd.Version = MQCD_VERSION_7;
+    strncpy(cd.SSLCipherSpec, "ANY_TLS13", sizeof cd.SSLCipherSpec);
+    sco.Version = MQSCO_VERSION_6;
+    strncpy(sco.KeyRepository, variable("KEY_REPOSITORY"), sizeof sco.KeyRepository - 1);
+    FAILS(MQRC_KEY_REPOSITORY_ERROR, MQCONNX, "", &cno, &own);
+    sco.KeyRepoPasswordPtr = "sesame";
+    sco.KeyRepoPasswordLength = 6;
+    sco.FipsRequired = MQSSL_FIPS_YES;
+    FAILS(MQRC_SSL_CONFIG_ERROR, MQCONNX, "", &cno, &own);
+    sco.FipsRequired = MQSSL_FIPS_NO;
+    cd.SSLPeerNamePtr = "CN=QM12";
+    cd.SSLPeerNameLength = 7;
+    FAILS(MQRC_SSL_PEER_NAME_MISMATCH, MQCONNX, "", &cno, &own);
+    cd.SSLPeerNameLength = 6;
+    OK(MQCONNX, "", &cno, &own);
+    put_text(own, open_queue(own, FIRST), MQPMO_SYNCPOINT, "secret");
+    OK(MQDISC, &own);
+    take_text(conn, first, "secret");
+}
+
 TEST(a_program_names_its_own_channel_and_user) {
     MQCNO cno = {MQCNO_DEFAULT};
     MQCD cd = {MQCD_CLIENT_CONN_DEFAULT};
     MQCSP csp = {MQCSP_DEFAULT};
     MQHCONN own = 0;
-    const char *server = getenv("MQSERVER");
     cno.Version = MQCNO_VERSION_7;
     cno.Options = MQCNO_HANDLE_SHARE_BLOCK;
     cno.ClientConnPtr = &cd;
     cno.SecurityParmsPtr = &csp;
     memcpy(cno.ApplName, "billing", 7);
     FAILS(MQRC_CD_ERROR, MQCONNX, "", &cno, &own);
-    strncpy(cd.ChannelName, "DEV.ADMIN.SVRCONN", sizeof cd.ChannelName);
-    strncpy(cd.ConnectionName, strrchr(server ? server : "/", '/') + 1, 100);
+    aim(&cd, "DEV.ADMIN.SVRCONN");
     csp.AuthenticationType = MQCSP_AUTH_USER_ID_AND_PWD;
     csp.CSPUserIdPtr = "admin";
     csp.CSPUserIdLength = 5;

@@ -91,6 +91,21 @@ TEST(a_message_too_long_for_its_consumer_stays) {
     EQUAL(depth(first), 1);
 }
 
+TEST(a_started_connection_outlasts_its_last_active_consumer) {
+    put_text(conn, first, MQPMO_NONE, "too long");
+    consume(first, MQCBDO_STOP_CALL, MQWI_UNLIMITED, 3);
+    OK(MQCTL, conn, MQOP_START, &ctlo);
+    sem_wait(&called);
+    OK(MQCTL, conn, MQOP_SUSPEND, &ctlo);
+    take_text(conn, first, "too long");
+    put_text(conn, first, MQPMO_NONE, "a");
+    OK(MQCB, conn, MQOP_RESUME, NULL, first, NULL, NULL);
+    OK(MQCTL, conn, MQOP_RESUME, &ctlo);
+    sem_wait(&called);
+    OK(MQCTL, conn, MQOP_STOP, &ctlo);
+    SAME(calls, "LaT\0");
+}
+
 TEST(a_consumer_goes_on_once_gets_are_allowed_again) {
     MQHCONN other = connect_with(MQCNO_HANDLE_SHARE_BLOCK);
     MQLONG selector = MQIA_INHIBIT_GET, allowed = MQQA_GET_ALLOWED;

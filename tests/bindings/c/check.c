@@ -1,4 +1,4 @@
-/* Runs every test, or those named. The first failure ends the program. */
+/* Runs every test but those whose names contain the argument. The first failure ends the program. */
 #include "check.h"
 
 MQHCONN conn;
@@ -90,7 +90,7 @@ int main(int argc, char **argv) {
     int passed = 0;
     alarm(600);
     for (int i = 0; i < count; i++) {
-        if (argc > 1 && !strstr(tests[i].name, argv[1])) {
+        if (argc > 1 && strstr(tests[i].name, argv[1])) {
             continue;
         }
         OK(MQCONN, "", &conn);

@@ -139,7 +139,7 @@ fn initializer(structure: &Declaration) -> String {
             format!("{{{}}}", characters(&bytes[..=last]))
         }
         Type::Pointer(_) => "NULL".into(),
-        Type::Nested(inner) => format!("{{{}_DEFAULT}}", inner.name),
+        Type::Nested(inner) => format!("{{{}}}", initializer(inner)),
     };
     structure.members.iter().map(value).collect::<Vec<_>>().join(", \\\n    ")
 }

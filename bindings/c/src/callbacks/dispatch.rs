@@ -73,6 +73,8 @@ pub struct Dispatcher {
     pub connection: Arc<Connection>,
     pub hconn: MQHCONN,
     pub heeds_quiescing: bool,
+    /// It runs inside the program's MQCTL, which must return when there is nothing to do.
+    pub is_awaited: bool,
 }
 
 /// Leaves the connection stopped, even after a panic.
@@ -92,7 +94,7 @@ impl Dispatcher {
         lock(&self.connection.callbacks.control)
     }
 
-    /// Runs until it is stopped, no consumer is active, or the connection fails.
+    /// Runs until it is stopped or the connection fails.
     pub fn run(self) -> Outcome {
         let _stop = Stop(&self);
         self.control().dispatcher = Some(thread::current());
@@ -137,7 +139,7 @@ impl Dispatcher {
             // After each wait, every other queue gets a look before the next wait.
             misses = if has_found || misses >= count { 0 } else { misses + 1 };
         }
-        OK
+        if self.control().phase == Phase::Suspended { Ok(Reason::CONNECTION_SUSPENDED) } else { OK }
     }
 
     /// The consumer whose turn it is and how many take turns, or `None` once told to stop.
@@ -148,16 +150,17 @@ impl Dispatcher {
                 Phase::Started => {
                     let active = control.consumers.iter().filter(|consumer| consumer.is_active());
                     let count = active.clone().count();
-                    require(count > 0, Reason::NO_CALLBACKS_ACTIVE)?;
+                    require(count > 0 || !self.is_awaited, Reason::NO_CALLBACKS_ACTIVE)?;
                     let is_due = |consumer: &&Consumer| {
                         consumer.state == MQCS_NONE || consumer.since.elapsed() >= RETRY
                     };
                     if let Some(consumer) =
-                        active.cycle().skip(turn % count).take(count).find(is_due)
+                        active.cycle().skip(turn % count.max(1)).take(count).find(is_due)
                     {
                         return Ok(Some((consumer.clone(), count)));
                     }
                 }
+                Phase::Suspended if self.is_awaited => return Ok(None),
                 Phase::Suspended => {
                     control.is_parked = true;
                     changed.notify_all();

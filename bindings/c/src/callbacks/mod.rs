@@ -240,7 +240,9 @@ fn start(
     require(control.phase == Phase::Stopped, Reason::HCONN_ASYNC_ACTIVE)?;
     require(control.consumers.iter().any(Consumer::is_active), Reason::NO_CALLBACKS_ACTIVE)?;
     let heeds_quiescing = ctlo.options() & MQCTLO_FAIL_IF_QUIESCING != 0;
-    let dispatcher = Dispatcher { connection: connection.clone(), hconn, heeds_quiescing };
+    let is_awaited = operation == MQOP_START_WAIT;
+    let dispatcher =
+        Dispatcher { connection: connection.clone(), hconn, heeds_quiescing, is_awaited };
     let here = match operation {
         MQOP_START_WAIT => Some(dispatcher),
         _ => {

@@ -1,6 +1,7 @@
 //! Structures, member by member.
 
 use mqlet_core::layout::{FieldInfo, Kind};
+use mqlet_core::program::pcf_constants::MQCFH_VERSION_3;
 use mqlet_core::registry::{PROGRAM_STRUCTURES, STRUCTURES, StructureInfo};
 
 use super::{Part, extent, offsets, version_ends};
@@ -75,7 +76,11 @@ fn declaration(name: &'static str) -> Declaration {
     let mut extra = 0;
     if let Some((member, inner)) = match name {
         "MQXQH" => Some(("MsgDesc", declaration("MQMD1"))),
-        "MQEPH" => Some(("PCFHeader", declaration("MQCFH"))),
+        "MQEPH" => {
+            let mut header = declaration("MQCFH");
+            header.members[2].value = Type::Integer(MQCFH_VERSION_3.into());
+            Some(("PCFHeader", header))
+        }
         _ => None,
     } {
         extra = inner.size;
