@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 pub struct Output {
     /// Not `Stdout`, which takes a descriptor that cannot be written for a success.
@@ -63,7 +63,7 @@ impl Output {
                 && own.rdev() == null.rdev()
                 && file.read(&mut [0]).is_ok()
             {
-                bail!("standard output is closed; to throw messages away, use --discard");
+                anyhow::bail!("standard output is closed; to throw messages away, use --discard");
             }
         }
         Ok(())
