@@ -57,10 +57,22 @@ pub enum Step<'a> {
 pub struct Output<'a> {
     parts: [&'a [u8]; 3],
     ends_request: bool,
+    call: &'a Progress,
     offer: &'a mut Offer,
 }
 
 impl<'a> Output<'a> {
+    /// Whether nothing waits for these bytes alone, so that a transport may keep them back a while
+    /// to fill a packet. It must send them along with the next output of which this is not true.
+    ///
+    /// That holds within a request, and for an asynchronous put that a commit has yet to follow.
+    pub fn may_linger(&self) -> bool {
+        let Progress { phase, after_sending, effect, .. } = *self.call;
+        !self.ends_request
+            || (phase, after_sending, effect)
+                == (Phase::Sending, Phase::Finished, Effect::Syncpoint)
+    }
+
     /// The next bytes as one slice, which is never empty.
     pub fn next(self) -> &'a [u8] {
         let [head, data, padding] = self.parts;
@@ -282,7 +294,8 @@ impl Machine {
                     [sender.head(buffer), data, if is_whole { sender.padding() } else { &[] }];
                 let ends_request = is_whole && sender.is_last();
                 let has_bytes = is_whole || !parts[0].is_empty() || !data.is_empty();
-                let output = Output { parts, ends_request, offer: &mut sender.offer };
+                let output =
+                    Output { parts, ends_request, call: &self.call, offer: &mut sender.offer };
                 has_bytes.then_some(Step::Send { output, deadline })
             }
             Need::Receive => {

@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::driver::{Socket, new_socket, transferred};
+use crate::driver::{Pace, Socket, new_socket, send, transferred};
 
 pub(crate) struct BlockingSocket {
     stream: TcpStream,
@@ -76,10 +76,14 @@ impl Socket for BlockingSocket {
         transferred(result)
     }
 
-    async fn write(&mut self, from: &[IoSlice<'_>], until: Instant) -> io::Result<usize> {
-        let socket = socket2::SockRef::from(&self.stream);
-        let set = |timeout| socket.set_write_timeout(timeout);
-        let send = || socket.send_vectored_with_flags(from, NO_SIGNAL);
+    async fn write(
+        &mut self,
+        from: &[IoSlice<'_>],
+        pace: Pace,
+        until: Instant,
+    ) -> io::Result<usize> {
+        let set = |timeout| self.stream.set_write_timeout(timeout);
+        let send = || send((&self.stream).into(), from, pace);
         Ok(self.writing.transfer(until, set, send)?.unwrap_or(0))
     }
 
@@ -87,13 +91,6 @@ impl Socket for BlockingSocket {
         thread::sleep(remaining(until));
     }
 }
-
-/// A write to a closed socket must not kill a C program that has not ignored SIGPIPE. Apple's
-/// systems have an option for that, which `socket2` sets.
-#[cfg(all(unix, not(target_vendor = "apple")))]
-const NO_SIGNAL: std::ffi::c_int = libc::MSG_NOSIGNAL;
-#[cfg(not(all(unix, not(target_vendor = "apple"))))]
-const NO_SIGNAL: std::ffi::c_int = 0;
 
 fn remaining(until: Instant) -> Duration {
     until.saturating_duration_since(Instant::now())

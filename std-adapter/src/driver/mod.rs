@@ -15,6 +15,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use mqlet_core::client::{self as core, Call, Cause, Collect, Connection, Reply, Step};
+use socket2::SockRef;
 
 pub(crate) use self::dial::new_socket;
 pub use self::dial::{Attempt, ConnectStep};
@@ -41,9 +42,34 @@ pub(crate) trait Socket: Sized {
     fn read_now(&mut self, to: &mut [IoSliceMut<'_>]) -> io::Result<Option<usize>>;
 
     /// Gives 0 if nothing could be written, which it may do early. Cancelling it sends no byte.
-    async fn write(&mut self, from: &[IoSlice<'_>], until: Instant) -> io::Result<usize>;
+    async fn write(
+        &mut self,
+        from: &[IoSlice<'_>],
+        pace: Pace,
+        until: Instant,
+    ) -> io::Result<usize>;
 
     async fn sleep(until: Instant);
+}
+
+/// When the system is to send the bytes of a write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pace {
+    /// At once, with all before them.
+    Now,
+    /// When they fill a packet, or after 200 ms at the latest. Only Linux tells the difference.
+    Lingering,
+}
+
+/// One system call, which raises no SIGPIPE: that would kill a C program that has not ignored it.
+pub(crate) fn send(socket: SockRef<'_>, from: &[IoSlice<'_>], pace: Pace) -> io::Result<usize> {
+    let (always, lingering) = cfg_select! {
+        target_os = "linux" => { (libc::MSG_NOSIGNAL, libc::MSG_MORE) }
+        // Apple's systems have an option against SIGPIPE, which `socket2` sets.
+        any(not(unix), target_vendor = "apple") => { (0, 0) }
+        _ => { (libc::MSG_NOSIGNAL, 0) }
+    };
+    socket.send_vectored_with_flags(from, always | if pace == Pace::Now { 0 } else { lingering })
 }
 
 /// Takes a transfer that merely did not happen for `None`.
@@ -167,7 +193,7 @@ impl<S: Socket> Driver<S> {
                     return result.map_err(|error| self.explain(error));
                 }
                 (Step::Send { output, deadline }, Some(stream)) => {
-                    let result = stream.write(output.vectored(), at(deadline)).await;
+                    let result = stream.write(output, at(deadline)).await;
                     has_sent |= self.sent(result);
                 }
                 (Step::Receive { .. }, Some(_)) if has_sent && !waits => {
@@ -223,7 +249,7 @@ impl<S: Socket> Driver<S> {
             match self.connection.poll_idle(self.now) {
                 Step::Send { output, .. } => {
                     let until = Instant::now() + Duration::from_millis(100);
-                    let result = stream.write(output.vectored(), until).await;
+                    let result = stream.write(output, until).await;
                     if !self.sent(result) {
                         return;
                     }

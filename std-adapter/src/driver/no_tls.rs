@@ -3,6 +3,7 @@
 use std::io::{self, IoSlice};
 use std::time::Instant;
 
+use super::Pace;
 use super::stream::Plain;
 use crate::settings::{Endpoint, TlsSettings};
 use crate::{Error, Result};
@@ -39,6 +40,7 @@ impl Tls {
         &mut self,
         _: &mut Plain<S>,
         _: &[IoSlice<'_>],
+        _: Pace,
         _: Instant,
     ) -> io::Result<usize> {
         match *self {}

@@ -4,8 +4,10 @@ use std::io::{self, IoSlice, IoSliceMut};
 use std::ops::Range;
 use std::time::Instant;
 
-use super::Socket;
+use mqlet_core::client::Output;
+
 use super::tls::Tls;
+use super::{Pace, Socket};
 
 pub(super) struct Stream<S> {
     plain: Plain<S>,
@@ -34,11 +36,12 @@ impl<S: Socket> Stream<S> {
     }
 
     /// Gives 0 if nothing could be written by `until`.
-    pub async fn write(&mut self, parts: [&[u8]; 3], until: Instant) -> io::Result<usize> {
-        let parts = parts.map(IoSlice::new);
+    pub async fn write(&mut self, output: Output<'_>, until: Instant) -> io::Result<usize> {
+        let pace = if output.may_linger() { Pace::Lingering } else { Pace::Now };
+        let parts = output.vectored().map(IoSlice::new);
         match &mut self.tls {
-            Some(tls) => tls.write(&mut self.plain, &parts, until).await,
-            None => self.plain.socket.write(&parts, until).await,
+            Some(tls) => tls.write(&mut self.plain, &parts, pace, until).await,
+            None => self.plain.socket.write(&parts, pace, until).await,
         }
     }
 

@@ -7,8 +7,8 @@ use mqlet_core::client::Cause;
 use mqlet_tls::Side;
 use mqlet_tls::rustls::ClientConnection;
 
-use super::Socket;
 use super::stream::{Plain, closed};
+use super::{Pace, Socket};
 use crate::settings::{Endpoint, TlsSettings};
 use crate::{Error, Result};
 
@@ -45,10 +45,10 @@ impl Tls {
             if Instant::now() >= until {
                 return Err(io::ErrorKind::TimedOut.into());
             }
-            self.flush(plain, until).await?;
+            self.flush(plain, Pace::Now, until).await?;
             if let Err(error) = self.decrypt(plain, Some(until)).await {
                 // The alert tells the server's log why.
-                _ = self.flush(plain, until).await;
+                _ = self.flush(plain, Pace::Now, until).await;
                 return Err(error);
             }
         }
@@ -80,10 +80,11 @@ impl Tls {
         &mut self,
         plain: &mut Plain<impl Socket>,
         parts: &[IoSlice<'_>],
+        pace: Pace,
         until: Instant,
     ) -> io::Result<usize> {
         let count = self.connection.writer().write_vectored(parts)?;
-        self.flush(plain, until).await.map(|()| count)
+        self.flush(plain, pace, until).await.map(|()| count)
     }
 
     pub fn is_torn(&self) -> bool {
@@ -104,13 +105,18 @@ impl Tls {
         Ok(())
     }
 
-    async fn flush(&mut self, plain: &mut Plain<impl Socket>, until: Instant) -> io::Result<()> {
+    async fn flush(
+        &mut self,
+        plain: &mut Plain<impl Socket>,
+        pace: Pace,
+        until: Instant,
+    ) -> io::Result<()> {
         while self.connection.wants_write() {
             self.connection.write_tls(&mut self.records)?;
         }
         let mut sent = 0;
         while sent < self.records.len() {
-            match plain.socket.write(&[IoSlice::new(&self.records[sent..])], until).await? {
+            match plain.socket.write(&[IoSlice::new(&self.records[sent..])], pace, until).await? {
                 0 if Instant::now() >= until => return Err(io::ErrorKind::TimedOut.into()),
                 count => sent += count,
             }

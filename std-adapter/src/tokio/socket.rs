@@ -9,7 +9,7 @@ use tokio::io::Interest;
 use tokio::net::{TcpSocket, TcpStream, lookup_host};
 use tokio::time::{sleep_until, timeout_at};
 
-use crate::driver::{Socket, new_socket, transferred};
+use crate::driver::{Pace, Socket, new_socket, send, transferred};
 
 pub(crate) struct TokioSocket(TcpStream);
 
@@ -59,9 +59,15 @@ impl Socket for TokioSocket {
         transferred((&*SockRef::from(&self.0)).read_vectored(to))
     }
 
-    async fn write(&mut self, from: &[IoSlice<'_>], until: Instant) -> io::Result<usize> {
+    async fn write(
+        &mut self,
+        from: &[IoSlice<'_>],
+        pace: Pace,
+        until: Instant,
+    ) -> io::Result<usize> {
         let Ok(ready) = timeout_at(until.into(), self.0.writable()).await else { return Ok(0) };
-        Ok(transferred(ready.and_then(|()| self.0.try_write_vectored(from)))?.unwrap_or(0))
+        let send = || send((&self.0).into(), from, pace);
+        Ok(transferred(ready.and_then(|()| self.0.try_io(Interest::WRITABLE, send)))?.unwrap_or(0))
     }
 
     async fn sleep(until: Instant) {
