@@ -74,7 +74,11 @@ macro_rules! layout {
                 /// Puts every field back to its default.
                 #[inline(always)]
                 pub fn reset(&mut self) -> &mut Self {
-                    Self::SHAPE.clear(&mut self.0);
+                    if $crate::layout::FAVOURS_SPEED {
+                        self.0 = const { Self::SHAPE.cleared() };
+                    } else {
+                        Self::SHAPE.clear(&mut self.0);
+                    }
                     $($(self.$set($default);)?)*
                     self
                 }

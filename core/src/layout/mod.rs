@@ -84,3 +84,6 @@ pub(crate) fn value_of<N: Named>(name: &str) -> Option<i32> {
     };
     N::NAMES.iter().find(|entry| entry.0.eq_ignore_ascii_case(bare)).map(|entry| entry.1)
 }
+
+/// Whether to take short cuts that cost code. Firmware, whose flash is scarce, does without.
+pub(crate) const FAVOURS_SPEED: bool = cfg!(target_pointer_width = "64");

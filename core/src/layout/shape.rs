@@ -3,7 +3,7 @@
 //! Field names would fill a microcontroller's flash, so the compiler boils each structure's fields
 //! down to a few bytes. Each is a run: a treatment in the top two bits and a length in the rest.
 
-use super::{ByteOrder, Dialect, Field, FieldInfo, Kind, copy};
+use super::{ByteOrder, Dialect, Field, FieldInfo, Kind};
 
 const LENGTH: u8 = 0x3f;
 const KEEP: u8 = 0x00;
@@ -51,16 +51,27 @@ impl Shape {
 
     /// Blanks the text, zeroes all else, and writes the eyecatcher.
     #[inline(never)]
-    pub(crate) fn clear(&self, bytes: &mut [u8]) {
-        let mut rest = &mut *bytes;
-        for run in self.runs {
-            let Some((part, after)) = rest.split_at_mut_checked((run & LENGTH).into()) else {
-                break;
-            };
-            part.fill(if run & !LENGTH == TRANSLATE { b' ' } else { 0 });
-            rest = after;
+    pub(crate) const fn clear(&self, bytes: &mut [u8]) {
+        let (mut runs, mut rest) = (self.runs, &mut *bytes);
+        while let [run, later @ ..] = runs {
+            let mut left = *run & LENGTH;
+            while left > 0 {
+                let [byte, after @ ..] = rest else { return };
+                *byte = if *run & !LENGTH == TRANSLATE { b' ' } else { 0 };
+                (rest, left) = (after, left - 1);
+            }
+            runs = later;
         }
-        copy(bytes, &self.id);
+        if let Some(start) = bytes.first_chunk_mut() {
+            *start = self.id;
+        }
+    }
+
+    /// What [`clear`](Self::clear) gives, for the compiler to work out.
+    pub(crate) const fn cleared<const N: usize>(&self) -> [u8; N] {
+        let mut bytes = [0; N];
+        self.clear(&mut bytes);
+        bytes
     }
 
     /// Turns canonical `bytes`, which may stop after any field, into a peer's.

@@ -83,6 +83,13 @@ impl<const N: usize> Text<N> {
     /// most `N`.
     #[inline(always)]
     pub fn from_field(bytes: &[u8]) -> Self {
+        if super::FAVOURS_SPEED
+            && let Some(whole) = bytes.first_chunk()
+            // Without an early exit, this becomes a few vector instructions.
+            && whole.iter().fold(true, |has_no_nul, &byte| has_no_nul & (byte != 0))
+        {
+            return Self(*whole);
+        }
         let mut text = Self([0; N]);
         pad(&mut text.0, bytes);
         text

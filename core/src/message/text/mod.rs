@@ -10,8 +10,8 @@ mod tests;
 use core::fmt;
 
 use super::{Error, Link, Payload};
+use crate::layout::ByteOrder;
 use crate::layout::ebcdic::{self, Page};
-use crate::layout::{ByteOrder, copy};
 use crate::mqi::{Ccsid, Encoding, Reason};
 
 const UNKNOWN: Error = Error::new(Reason::SOURCE_CCSID_ERROR, "the character set is not supported");
@@ -117,6 +117,9 @@ impl Scheme {
         to: Self,
         out: &mut dyn FnMut(&[u8]),
     ) -> Result<(), Error> {
+        if let (Self::Utf8, Self::Utf8) = (self, to) {
+            return str::from_utf8(bytes).map(|_| out(bytes)).or(Err(MALFORMED));
+        }
         if let Self::Utf16 { order, marked: true } = &mut self {
             (*order, bytes) = strip_byte_order_mark(*order, bytes);
         }
@@ -128,10 +131,12 @@ impl Scheme {
         let mut piece = [0; 128];
         while !bytes.is_empty() {
             let mut length = 0;
-            while let (Some(room @ [_, _, _, _, ..]), [_, ..]) = (piece.get_mut(length..), bytes) {
+            while !bytes.is_empty()
+                && let Some(room) = piece.get_mut(length..).and_then(<[u8]>::first_chunk_mut)
+            {
                 let character;
                 (character, bytes) = self.read(bytes).ok_or(MALFORMED)?;
-                length += copy(room, to.write(character, &mut [0; 4]).ok_or(UNMAPPABLE)?);
+                length += to.write(character, room).ok_or(UNMAPPABLE)?.len();
             }
             out(piece.get(..length).unwrap_or_default());
         }
@@ -164,6 +169,7 @@ impl Scheme {
         }
     }
 
+    /// Gives the start of `buffer`.
     fn write(self, character: char, buffer: &mut [u8; 4]) -> Option<&[u8]> {
         buffer[0] = match self {
             Self::Utf8 => return Some(character.encode_utf8(buffer).as_bytes()),
