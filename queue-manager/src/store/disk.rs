@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use bytes::Bytes;
 use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition};
 
-use super::{Change, Store, StoreError, Table, Visitor};
+use super::{Change, Store, StoreError, Table, Visitor, runs};
 
 /// The version of the tables and of the engine's records in them.
 const FORMAT: u64 = 2;
@@ -146,15 +146,8 @@ fn prepare(
     transaction.open_table(META)?.insert(BATCHES_KEY, number)?;
     for table in TABLES {
         let mut changes = batch.iter().filter(|change| change.table == table).peekable();
-        if changes.peek().is_none() {
-            continue;
-        }
-        let mut records = transaction.open_table(definition(table))?;
-        for change in changes {
-            match &change.value {
-                Some(value) => records.insert(change.key, value.as_ref())?,
-                None => records.remove(change.key)?,
-            };
+        if changes.peek().is_some() {
+            runs::apply(&mut transaction.open_table(definition(table))?, changes)?;
         }
     }
     Ok(transaction)

@@ -3,6 +3,7 @@
 
 mod disk;
 mod memory;
+mod runs;
 
 use std::path::PathBuf;
 
