@@ -7,6 +7,7 @@ use bytes::Bytes;
 use mqlet_core::wire::{Control, Header};
 
 use super::fault::Fault;
+use super::joined::Joined;
 
 /// What a call may carry beside its message: structures, a selector, a list's records.
 const STRUCTURES_ROOM: usize = 256 << 10;
@@ -35,8 +36,7 @@ pub(super) fn call_room(header: &Header, segment: &[u8]) -> Result<usize, Fault>
 #[derive(Debug)]
 pub(super) struct CutCall {
     first: Header,
-    bytes: Vec<u8>,
-    room: usize,
+    joined: Joined,
     pub began: Instant,
     pub continued: Instant,
 }
@@ -55,7 +55,8 @@ impl CutCall {
             "a call claims {} bytes; the agreed message size is {message_size}",
             room - UNCOUNTED
         );
-        Ok(Self { first: first.clone(), bytes: segment.to_vec(), room, began: now, continued: now })
+        let joined = Joined::new(segment, room);
+        Ok(Self { first: first.clone(), joined, began: now, continued: now })
     }
 
     pub fn add(&mut self, now: Instant, header: &Header, segment: &[u8]) -> Result<(), Fault> {
@@ -70,22 +71,16 @@ impl CutCall {
         let data = &segment[header.form.header_len()..];
         let is_last = header.control().contains(Control::LAST);
         require!(is_last || !data.is_empty(), BAD_LENGTH, "an empty segment continues a call");
-        let length = self.bytes.len() + data.len();
-        require!(length <= self.room, BAD_LENGTH, "{} exceeds its call length", header.kind());
-        if length > self.bytes.capacity() {
-            self.bytes.reserve_exact(self.room.min(2 * length) - self.bytes.len());
-        }
-        self.bytes.extend_from_slice(data);
+        let fits = self.joined.append(data);
+        require!(fits, BAD_LENGTH, "{} exceeds its call length", header.kind());
         self.continued = now;
         Ok(())
     }
 
     pub fn finish(mut self) -> Bytes {
-        self.first.length = self.bytes.len() as u32;
+        self.first.length = self.joined.bytes().len() as u32;
         self.first.tail.set_control(self.first.control() | Control::LAST);
-        self.first.encode(&mut self.bytes);
-        // The message may stay on a queue for long, and keeps all of this alive.
-        self.bytes.shrink_to_fit();
-        self.bytes.into()
+        self.first.encode(self.joined.bytes());
+        self.joined.finish()
     }
 }

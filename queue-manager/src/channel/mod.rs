@@ -25,6 +25,7 @@ mod conversation;
 mod delivery;
 mod get;
 mod input;
+mod joined;
 mod limits;
 mod link;
 mod negotiation;
