@@ -18,6 +18,8 @@ const USUAL: usize = 2 * KIB;
 const SIZES: [usize; 4] = [64, USUAL, 64 * KIB, 4 * MIB];
 const STORAGES: [(&str, Storage); 2] = [("memory", Storage::Memory), ("disk", Storage::Disk)];
 
+const CONVERTING: &str = "every character is converted and checked";
+
 type Measure = dyn Fn(&mut Lab) -> Result<Figures>;
 
 pub struct Row {
@@ -139,8 +141,8 @@ impl Plan {
                 GetAny { busy: 1 },
                 Some("each empty queue has its turn, a round trip"),
             ),
-            ("conversion/client", GetText, None),
-            ("conversion/server", GetConverted, None),
+            ("conversion/client", GetText, Some(CONVERTING)),
+            ("conversion/server", GetConverted, Some(CONVERTING)),
         ] {
             interface(name, Contender::ours(Route::Plain, workload, USUAL), Get, reason);
         }
