@@ -33,7 +33,7 @@ pub fn start(lab: &mut Lab, unit: Unit) -> Result<Figures> {
     let mut ibm = lab.command(&Program::ibm(), Route::Plain)?;
     ibm.env("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData");
     let job = Job { workload: Workload::Put, size: LINE, count: 1 };
-    let rounds = lab.effort.rounds.div_ceil(2);
+    let rounds = lab.effort.rounds.min(5);
     let mut measure = |command: &mut Command, input: String| -> Result<f64> {
         let began = Instant::now();
         let mut process = Process::start(command, lab.folder())?;

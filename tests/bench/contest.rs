@@ -96,7 +96,7 @@ pub fn run(lab: &mut Lab, clock: Clock, contenders: &[Contender]) -> Result<Figu
         || matches!(workload, Workload::Pairs { .. } | Workload::Request { .. })
     {
         // These take longer to reach a steady pace.
-        (rounds, turn) = (rounds.div_ceil(2), turn * 3);
+        (rounds, turn) = (rounds.min(5), turn * 3);
     }
     for contender in contenders.iter().filter(|contender| contender.route == Route::Delayed) {
         // A program that starts now warms up before the link turns slow.

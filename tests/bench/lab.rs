@@ -40,7 +40,7 @@ pub struct Effort {
 
 impl Effort {
     pub const FULL: Self =
-        Self { rounds: 9, turn: Duration::from_millis(60), warm_up: 30_000, shrink: 1 };
+        Self { rounds: 7, turn: Duration::from_millis(60), warm_up: 30_000, shrink: 1 };
     pub const BRIEF: Self = Self { rounds: 1, turn: Duration::ZERO, warm_up: 0, shrink: 500 };
 }
 
