@@ -55,7 +55,8 @@ check_crates() {
     for archive in "$scratch"/packed/package/*.crate; do
         crate=$(basename "${archive%-*}")
         mkdir "$crate"
-        tar --extract --file "$archive" --directory "$crate" --strip-components 1
+        # The archives' own dates are fixed, so Cargo would take an earlier run's build for fresh.
+        tar --extract --touch --file "$archive" --directory "$crate" --strip-components 1
         ls "$crate"/LICENSE-{MIT,APACHE} >/dev/null
         echo "$crate = { path = \"$crate\" }" >>Cargo.toml
     done
