@@ -1,7 +1,7 @@
 //! The store on disk: one redb file in a folder that only its owner can enter.
 
 use std::fs::{DirBuilder, File, OpenOptions};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
@@ -42,8 +42,10 @@ pub struct DiskStore {
     database: Option<Database>,
     /// Each batch stores its number, which tells after a failure whether it took effect.
     batches: u64,
-    /// Our own lock, since redb's lapses while it is opened again.
-    _lock: File,
+    /// Our own lock, since redb's lapses while it is opened again. It also holds `batches`, since
+    /// after a crash redb takes damage to the last commit for a torn write, and drops that commit.
+    /// It is written after each commit and never synced, so it can only be behind.
+    lock: File,
 }
 
 impl DiskStore {
@@ -56,18 +58,28 @@ impl DiskStore {
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(folder).map_err(in_folder)?;
 
-        let lock = private_file(&folder.join(LOCK_FILE)).map_err(in_folder)?;
+        let mut lock = private_file(&folder.join(LOCK_FILE)).map_err(in_folder)?;
         lock.try_lock().map_err(|error| match error {
             std::fs::TryLockError::WouldBlock => StoreError::InUse(folder.to_owned()),
             std::fs::TryLockError::Error(error) => in_folder(error),
         })?;
 
+        let mut noted = Vec::new();
+        lock.read_to_end(&mut noted).map_err(in_folder)?;
+        let noted = noted.try_into().map_or(0, u64::from_le_bytes);
+        let check = |batches| match noted.saturating_sub(batches) {
+            0 => Ok(()),
+            missing => Err(StoreError::Behind { folder: folder.to_owned(), missing }),
+        };
+
         let file = folder.join(FILE);
         if !file.try_exists().map_err(in_folder)? {
+            check(0)?;
             create(folder)?;
         }
         let (database, batches) = open(&file)?;
-        Ok(Self { file, database: Some(database), batches, _lock: lock })
+        check(batches)?;
+        Ok(Self { file, database: Some(database), batches, lock })
     }
 
     /// Runs `job` on the database, which is opened again if the last job failed.
@@ -131,6 +143,8 @@ impl Store for DiskStore {
             }
             Ok(()) => {
                 self.batches = number;
+                // The batch is safe whether or not this works.
+                _ = self.lock.rewind().and_then(|()| self.lock.write_all(&number.to_le_bytes()));
                 Ok(())
             }
         }
@@ -197,7 +211,7 @@ fn private_file(path: &Path) -> io::Result<File> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create(true).truncate(false).open(path)
+    options.read(true).write(true).create(true).truncate(false).open(path)
 }
 
 impl From<redb::Error> for StoreError {
@@ -213,6 +227,7 @@ impl From<redb::Error> for StoreError {
                 _ => Self::Io(cause.to_string()),
             },
             redb::Error::Corrupted(_)
+            | redb::Error::UpgradeRequired(_)
             | redb::Error::TableDoesNotExist(_)
             | redb::Error::TableTypeMismatch(_) => Self::Damaged(error.to_string()),
             _ => Self::Io(error.to_string()),

@@ -72,6 +72,18 @@ pub enum StoreError {
     /// Its content is not what was written.
     #[error("the store is damaged and was left as it is: {0}")]
     Damaged(String),
+    /// Its file is gone, or older than the last batch that was written to it.
+    #[error(
+        "the store in {folder:?} has lost its last {missing} writes: its file was damaged, \
+         removed or replaced. Restore the whole folder, or delete its file `lock` to go on with \
+         what is left"
+    )]
+    Behind {
+        /// Where it is.
+        folder: PathBuf,
+        /// How many batches it lacks.
+        missing: u64,
+    },
     /// It was written in a format that this version does not know.
     #[error("the store has format {found}, and this version reads only format {supported}")]
     Format {
