@@ -1,8 +1,8 @@
 //! Who is let onto a channel, and how soon a password may be tried again.
 
 use std::collections::BTreeMap;
-use std::net::IpAddr;
-use std::time::Instant;
+use std::net::{IpAddr, Ipv6Addr};
+use std::time::{Duration, Instant};
 
 use mqlet_core::layout::{Dialect, Text};
 use mqlet_core::mqi::ChannelName;
@@ -48,6 +48,8 @@ pub(super) struct Client {
     pub login: Option<Login>,
     /// How many of its conversations are connected.
     pub connections: usize,
+    /// Whether it has sent a wrong password.
+    has_failed: bool,
     /// The channel that it counts as an instance of.
     instance_of: Option<ChannelName>,
 }
@@ -61,6 +63,7 @@ impl Client {
             session: None,
             login: None,
             connections: 0,
+            has_failed: false,
             instance_of: None,
         }
     }
@@ -79,6 +82,14 @@ impl Client {
         self.peer.address.ip().to_canonical()
     }
 
+    /// What shares its tries at a password. One host may use any address of its IPv6 network.
+    fn origin(&self) -> IpAddr {
+        match self.address() {
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            address => address,
+        }
+    }
+
     /// What it counts toward: its channel's instances in all, and those from its address.
     fn tallies(&self, channel: ChannelName) -> [(ChannelName, Option<IpAddr>); 2] {
         [(channel, None), (channel, Some(self.address()))]
@@ -88,8 +99,8 @@ impl Client {
 #[derive(Debug, Default)]
 pub(super) struct Admission {
     instances: BTreeMap<(ChannelName, Option<IpAddr>), i32>,
-    /// When each address that sent a wrong password may try again.
-    next_tries: BTreeMap<IpAddr, Instant>,
+    /// When each origin last sent a wrong password.
+    failures: BTreeMap<IpAddr, Instant>,
 }
 
 impl Admission {
@@ -110,14 +121,17 @@ impl Admission {
     }
 
     /// Until when the client's MQCONN must wait. It holds for every socket of an address, so
-    /// that opening many gives no more tries.
-    pub fn delay(&self, now: Instant, client: &Client) -> Option<Instant> {
-        self.next_tries.get(&client.address()).copied().filter(|&at| at > now)
+    /// that opening many gives no more tries. One that has itself failed waits twice as long, or it
+    /// could take every turn.
+    pub fn delay(&self, now: Instant, client: &Client, pause: Duration) -> Option<Instant> {
+        let pause = if client.has_failed { pause.saturating_mul(2) } else { pause };
+        self.failures.get(&client.origin())?.checked_add(pause).filter(|&at| at > now)
     }
 
-    pub fn penalize(&mut self, now: Instant, client: &Client, until: Instant) {
-        self.next_tries.retain(|_, at| *at > now);
-        self.next_tries.insert(client.address(), until);
+    pub fn penalize(&mut self, now: Instant, client: &mut Client, pause: Duration) {
+        self.failures.retain(|_, at| now - *at < pause.saturating_mul(2));
+        self.failures.insert(client.origin(), now);
+        client.has_failed = true;
     }
 }
 

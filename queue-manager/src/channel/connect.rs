@@ -140,8 +140,7 @@ fn admit(
         }
         (Reason::NOT_AUTHORIZED, _) if !checks_passwords => "the channel is closed to it".into(),
         (Reason::NOT_AUTHORIZED, Some(login)) => {
-            let now = shared.now.instant;
-            shared.admission.penalize(now, client, now + shared.limits.password_delay);
+            shared.admission.penalize(shared.now.instant, client, shared.limits.password_delay);
             format!("\"{}\" has another password, or none here", login.user.escape_ascii())
         }
         (Reason::NOT_AUTHORIZED, None) if link.terms.readable_passwords => {

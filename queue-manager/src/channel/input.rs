@@ -77,6 +77,10 @@ impl CutCall {
         Ok(())
     }
 
+    pub fn memory(&self) -> usize {
+        self.bytes.capacity()
+    }
+
     pub fn finish(mut self) -> Bytes {
         self.first.length = self.joined.bytes().len() as u32;
         self.first.tail.set_control(self.first.control() | Control::LAST);

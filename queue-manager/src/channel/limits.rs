@@ -21,6 +21,9 @@ pub struct Limits {
     pub call: Duration,
     /// Bytes that a client may leave unread before its calls and messages are held back: 1 MiB.
     pub unread: usize,
+    /// Bytes of all clients together that have not wholly arrived or not been read: 1 GiB. Past it,
+    /// the client that has kept its own waiting longest is ended.
+    pub in_transit: usize,
     /// How long a client may read none of what waits for it: 60 seconds.
     pub stall: Duration,
     /// How long after a wrong password the next one from that address is checked: 1 second.
@@ -38,6 +41,7 @@ impl Default for Limits {
             segment: Duration::from_secs(30),
             call: Duration::from_secs(600),
             unread: 1 << 20,
+            in_transit: 1 << 30,
             stall: Duration::from_secs(60),
             password_delay: Duration::from_secs(1),
             requires_tls: false,

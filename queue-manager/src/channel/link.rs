@@ -23,6 +23,7 @@ pub(super) struct Link {
     /// What may be written now.
     pub output: Output,
     held: VecDeque<Held>,
+    held_len: usize,
 }
 
 /// How a call ended.
@@ -104,16 +105,25 @@ impl<'a> Reply<'a> {
 impl Link {
     pub fn new() -> Self {
         let (output, held) = Default::default();
-        Self { terms: Terms::AT_FIRST, dialect: Dialect::CANONICAL, output, held }
+        Self { terms: Terms::AT_FIRST, dialect: Dialect::CANONICAL, output, held, held_len: 0 }
+    }
+
+    /// The bytes that wait, for the store or for the client.
+    pub fn unsent(&self) -> usize {
+        self.output.len() + self.held_len
     }
 
     /// Whether so much is unread that no more should be made.
     pub fn is_backed_up(&self, limits: &Limits) -> bool {
-        self.output.len() > limits.unread
+        self.unsent() > limits.unread
+    }
+
+    pub fn is_holding(&self) -> bool {
+        !self.held.is_empty()
     }
 
     pub fn is_drained(&self) -> bool {
-        self.output.len() == 0 && self.held.is_empty()
+        self.output.len() == 0 && !self.is_holding()
     }
 
     /// Keeps back the next thing sent, and all after it, until the ticket is settled.
@@ -132,6 +142,7 @@ impl Link {
     ) {
         let Some(first) = self.held.pop_front() else { return };
         assert_eq!(first.ticket, ticket, "the engine settles tickets in the order of the calls");
+        self.held_len -= first.own.len() + first.later.len();
         match result {
             Ok(()) => self.output.append(first.own),
             Err(reason) => {
@@ -170,12 +181,15 @@ impl Link {
     }
 
     pub fn send(&mut self, header: Header, body: Body<'_>, data: &Bytes) {
+        let is_held = self.is_holding();
         let output = match self.held.back_mut() {
             None => &mut self.output,
             Some(held) if held.own.len() == 0 => &mut held.own,
             Some(held) => &mut held.later,
         };
+        let before = output.len();
         output.push(Frame { header, body, data: &[] }, data, self.terms.segment_size);
+        self.held_len += if is_held { output.len() - before } else { 0 };
     }
 
     pub fn send_control(&mut self, header: Header, body: Body<'_>) {

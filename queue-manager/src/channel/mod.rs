@@ -33,6 +33,7 @@ mod open;
 mod output;
 mod put;
 mod records;
+mod room;
 mod security;
 mod shared;
 mod socket;
@@ -46,6 +47,7 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant, SystemTime};
 
 pub use limits::Limits;
+use room::MODEST_BYTES;
 use shared::Shared;
 use socket::{Socket, Stage};
 
@@ -102,6 +104,8 @@ pub struct Channels {
     ready: VecDeque<ChannelId>,
     /// The sockets that are open with no connection, which are the first to make room.
     unconnected: BTreeSet<ChannelId>,
+    /// The sum of what each entry has in transit.
+    in_transit: usize,
     /// When quiescing gives way to the end.
     ends_at: Option<Instant>,
 }
@@ -110,6 +114,7 @@ pub struct Channels {
 struct Entry {
     socket: Socket,
     alarm: Option<Instant>,
+    in_transit: usize,
     is_ready: bool,
     /// It closes whether or not its output could be written.
     is_given_up: bool,
@@ -125,6 +130,7 @@ impl Channels {
             alarms: BTreeSet::new(),
             ready: VecDeque::new(),
             unconnected: BTreeSet::new(),
+            in_transit: 0,
             ends_at: None,
         }
     }
@@ -148,7 +154,8 @@ impl Channels {
         self.last_id += 1;
         let id = ChannelId(self.last_id);
         let socket = Socket::new(now.instant, id, peer);
-        let entry = Entry { socket, alarm: None, is_ready: false, is_given_up: false };
+        let entry =
+            Entry { socket, alarm: None, in_transit: 0, is_ready: false, is_given_up: false };
         self.entries.insert(id, Box::new(entry));
         self.unconnected.insert(id);
         self.with(now, id, |entry, shared| {
@@ -158,17 +165,6 @@ impl Channels {
             }
         });
         id
-    }
-
-    /// Ends the oldest channel that has not connected, and says whether there was one.
-    pub fn make_room(&mut self, now: Now) -> bool {
-        let Some(&id) = self.unconnected.first() else { return false };
-        self.with(now, id, |entry, shared| {
-            let fault = fault!(CHANNEL_UNAVAILABLE, "it had not connected, and its room is needed");
-            entry.socket.fail(shared, fault);
-            entry.is_given_up = true;
-        });
-        true
     }
 
     /// Whether to read from the socket. While this is false, input is only stored.
@@ -197,6 +193,7 @@ impl Channels {
         self.shared.tell_time(now);
         let Some(mut entry) = self.entries.remove(&id) else { return };
         entry.socket.hang_up(&mut self.shared);
+        self.in_transit -= entry.in_transit;
         entry.alarm.map(|at| self.alarms.remove(&(at, id)));
         self.unconnected.remove(&id);
     }
@@ -251,10 +248,20 @@ impl Channels {
             if !self.shared.engine.has_work() {
                 return Ok(());
             }
+            // A message that the store has failed is not sent, which may end a client's backlog.
+            let mut relieved = Vec::new();
             for Settled { ticket, result, .. } in self.shared.engine.flush()? {
-                if let Some(id) = self.shared.tickets.remove(&ticket) {
-                    self.with(now, id, |entry, _| entry.socket.settle(ticket, result));
-                }
+                let Some(id) = self.shared.tickets.remove(&ticket) else { continue };
+                self.with(now, id, |Entry { socket, .. }, shared| {
+                    let was_backed_up = socket.link.is_backed_up(&shared.limits);
+                    socket.settle(ticket, result);
+                    if was_backed_up && !socket.link.is_backed_up(&shared.limits) {
+                        relieved.push(id);
+                    }
+                });
+            }
+            for id in relieved {
+                self.with(now, id, |entry, shared| entry.socket.resume(shared));
             }
         }
     }
@@ -325,8 +332,13 @@ impl Channels {
         ids.into_iter().for_each(|id| self.with(now, id, &mut work));
     }
 
-    /// Works on one channel, then brings up to date what is kept about it here.
     fn with(&mut self, now: Now, id: ChannelId, work: impl FnOnce(&mut Entry, &mut Shared)) {
+        self.update(now, id, work);
+        self.shed(now);
+    }
+
+    /// Works on one channel, then brings up to date what is kept about it here.
+    fn update(&mut self, now: Now, id: ChannelId, work: impl FnOnce(&mut Entry, &mut Shared)) {
         self.shared.tell_time(now);
         let Some(entry) = self.entries.get_mut(&id) else { return };
         if entry.socket.link.output.len() == 0 {
@@ -336,6 +348,17 @@ impl Channels {
         work(entry, &mut self.shared);
 
         let socket = &mut entry.socket;
+        // Nothing is kept waiting for a client that has not connected.
+        if socket.marks.unconnected_since.is_some() && socket.client.connections == 0 {
+            if socket.in_transit() > MODEST_BYTES {
+                let fault = fault!(PROTOCOL_ERROR, "it floods a channel that has not connected");
+                socket.fail(&mut self.shared, fault);
+            }
+            entry.is_given_up |= socket.stage == Stage::Closing && !socket.link.is_holding();
+        }
+        self.in_transit -= entry.in_transit;
+        entry.in_transit = if entry.is_given_up { 0 } else { socket.in_transit() };
+        self.in_transit += entry.in_transit;
         let has_output = socket.link.output.len() > 0;
         let is_unconnected = socket.stage != Stage::Closing && socket.client.connections == 0;
         if is_unconnected && socket.marks.unconnected_since.is_none() {

@@ -114,7 +114,8 @@ impl Socket {
             self.marks.segment_began = shared.now.instant;
             let header = Header::decode(segment)?;
             if header.kind() == SegmentType::MQCONN {
-                self.marks.delayed_until = shared.admission.delay(shared.now.instant, &self.client);
+                let (now, pause) = (shared.now.instant, shared.limits.password_delay);
+                self.marks.delayed_until = shared.admission.delay(now, &self.client, pause);
                 if self.marks.delayed_until.is_some() {
                     break;
                 }

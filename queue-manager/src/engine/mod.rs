@@ -81,10 +81,12 @@ pub struct Config {
     pub cache_bytes: usize,
     /// The most bytes that messages held only in memory may take. Past it, a put gives 2056.
     pub memory_bytes: usize,
+    /// With this many local queues, an open of a model queue gives 2102.
+    pub most_queues: usize,
 }
 
 impl Config {
-    /// No passwords, a cache of 16 MiB, and 2 GiB for messages in memory.
+    /// No passwords, a cache of 16 MiB, 2 GiB for messages in memory, and 100,000 queues.
     pub fn new(seed: u64) -> Self {
         Self {
             name: None,
@@ -93,6 +95,7 @@ impl Config {
             seed,
             cache_bytes: 16 << 20,
             memory_bytes: 2 << 30,
+            most_queues: 100_000,
         }
     }
 }

@@ -252,6 +252,8 @@ impl Engine {
         };
         ensure(is_valid_name(&name), Reason::DYNAMIC_Q_NAME_ERROR)?;
         ensure(self.catalog.find(ObjectType::Q, name).is_none(), Reason::OBJECT_ALREADY_EXISTS)?;
+        // A permanent one outlives its handle, so nothing else limits how many a client makes.
+        ensure(self.queues.len() < self.config.most_queues, Reason::RESOURCE_PROBLEM)?;
         let lifetime = model.int(MODEL_DEFTYPE);
         let mut queue = Object { kind: Kind::LocalQueue, name, creator: Some(user), ..model };
         queue.set(DEFTYPE, lifetime);

@@ -32,7 +32,7 @@ const READ_SIZE: usize = 256 << 10;
 /// Connections that may wait to be accepted, if the system allows so many.
 const BACKLOG: i32 = 4096;
 
-/// The pause after the system has no room for another socket.
+/// The pause after the system has no room for another socket, and none can be made.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 type Work = dyn FnOnce(&mut Channels, Now) + Send;
@@ -173,8 +173,11 @@ impl Listener {
                 Err(error) if error.kind() == ErrorKind::ConnectionAborted => continue,
                 Err(error) => {
                     tracing::warn!(%error, "cannot accept a connection");
-                    self.channels.make_room(now);
-                    self.accept_at = Some(now.instant + ACCEPT_PAUSE);
+                    // The room is free by the next turn. A pause would let silent sockets in the
+                    // backlog keep out all behind them.
+                    let has_room = self.channels.make_room(now);
+                    let pause = if has_room { Duration::ZERO } else { ACCEPT_PAUSE };
+                    self.accept_at = Some(now.instant + pause);
                     return;
                 }
             };
