@@ -21,6 +21,8 @@
 
 #[macro_use]
 pub mod layout;
+#[cfg(feature = "arbitrary")]
+mod arbitrary;
 pub mod client;
 pub mod message;
 pub mod mqi;

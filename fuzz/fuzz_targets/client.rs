@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| mqlet_tests::wire_checks::client(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| mqlet_tests::client_checks::scripted(input));

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use mqlet_tests::admin_checks;
+use mqlet_tests::client_checks::traffic;
+use mqlet_tests::recipe::seeded;
 use mqlet_tests::settings_checks::{SEEDS, TRACE};
-use mqlet_tests::wire_checks::{recipe, traffic};
+use mqlet_tests::{admin_checks, message_checks};
 
 fn main() {
     let corpus = PathBuf::from(env::args_os().nth(1).expect("name the corpus folder"));
@@ -17,7 +18,7 @@ fn main() {
     };
     let line =
         |segment: &Vec<u8>| segment.iter().fold("C ".into(), |hex, b| format!("{hex}{b:02x}"));
-    write("capture", traffic(&recipe(0)).iter().map(line).map(String::into_bytes).collect());
+    write("capture", traffic(&seeded(0)).iter().map(line).map(String::into_bytes).collect());
     write(
         "dump",
         vec![
@@ -27,9 +28,13 @@ fn main() {
     );
     write("mqsc", admin_checks::SCRIPTS.iter().map(|seed| seed.as_bytes().to_vec()).collect());
     write("commands", admin_checks::commands());
-    write("client", (0..50).map(recipe).collect());
     write("settings", SEEDS.iter().map(|seed| seed.as_bytes().to_vec()).collect());
     write("trace", vec![TRACE.into()]);
-    write("server", (0..50).map(recipe).collect());
-    write("decoder", (0..50).flat_map(|seed| traffic(&recipe(seed))).collect());
+    for target in ["client", "server", "relay", "structures"] {
+        write(target, (0..50).map(seeded).collect());
+    }
+    for target in ["headers", "properties", "pcf", "conversion"] {
+        write(target, message_checks::sound_messages().collect());
+    }
+    write("decoder", (0..10).flat_map(|seed| traffic(&seeded(seed))).collect());
 }

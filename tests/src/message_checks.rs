@@ -2,8 +2,8 @@
 //!
 //! The first byte of the input chooses the link, and the rest is the data.
 
-use mqlet_core::message::{Charset, Error, Link, Payload, pcf, rfh2};
-use mqlet_core::mqi::{Ccsid, Encoding, Format, Md};
+use mqlet_core::message::{Charset, Dlh, Error, Header, Link, Mde, Payload, Rmh, Xqh, pcf, rfh2};
+use mqlet_core::mqi::{Ccsid, Encoding, Format, Md, Selector};
 
 /// The character sets to choose from.
 pub const CCSIDS: [i32; 16] =
@@ -28,6 +28,47 @@ pub fn link(choice: u8) -> Link {
         format: FORMATS[usize::from(choice >> 1 & 7)],
         ccsid: Ccsid(CCSIDS[usize::from(choice >> 4)]),
     }
+}
+
+/// A message for each link that can have one, after the byte that chooses the link.
+pub fn sound_messages() -> impl Iterator<Item = Vec<u8>> {
+    (0..=u8::MAX).filter_map(|choice| {
+        let link = link(choice);
+        let mut md = Md::new().set_link(Link { format: Format::STRING, ..link }).clone();
+        let mut input = vec![choice];
+        let out = |bytes: &[u8]| input.extend_from_slice(bytes);
+        let result = match link.format {
+            Format::STRING => link.charset().and_then(|charset| charset.encode("text", out)),
+            Format::ADMIN => {
+                let names = ["A".into(), "BC".into()];
+                let parameters = [
+                    pcf::Parameter::new(Selector::CA_Q_NAME, "Q"),
+                    pcf::Parameter::new(Selector(1), pcf::Value::Group(1)),
+                    pcf::Parameter::new(
+                        Selector::CA_NAMES,
+                        pcf::Value::StringList(names[..].into()),
+                    ),
+                    pcf::Parameter::new(Selector(2), &[1_i64, 2][..]),
+                ];
+                pcf::write(&pcf::Cfh::new(), parameters, link, out)
+            }
+            Format::RF_HEADER_2 => {
+                let values =
+                    [("a", "<é😀".into()), ("b", rfh2::Value::F64(1.5)), ("c.d.e", 7.into())];
+                let properties =
+                    values.map(|(name, value)| rfh2::Property::new(name, value).unwrap());
+                rfh2::prepend(properties, &mut md, out)
+            }
+            Format::DEAD_LETTER_HEADER => Header::Dlh(Dlh::new()).prepend(&mut md, out),
+            Format::XMIT_Q_HEADER => Header::Xqh(Xqh::new(), Md::new()).prepend(&mut md, out),
+            Format::MD_EXTENSION => Header::Mde(Mde::new()).prepend(&mut md, out),
+            _ => Header::Rmh(Rmh::new(), b"name").prepend(&mut md, out),
+        };
+        if link.format != Format::ADMIN {
+            input.extend_from_slice(b"body");
+        }
+        result.ok().map(|()| input)
+    })
 }
 
 fn payload(input: &[u8]) -> Payload<'_> {

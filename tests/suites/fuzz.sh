@@ -1,30 +1,82 @@
 # shellcheck shell=bash
-# tests/run fuzz [SECONDS [TARGET...]]: runs each fuzz target for a while, 3 seconds by default.
+# tests/run fuzz [SECONDS [TARGET...]]: runs each fuzz target for a while, 2 seconds by default.
+# tests/run fuzz coverage [TARGET...]: which lines the inputs found so far reach.
 
-command -v cargo-fuzz >/dev/null || cargo install --quiet --locked --debug cargo-fuzz
 need c++ g++
-seconds=${1:-3}
+mode=${1:-2}
 targets=("${@:2}")
-((${#targets[@]})) || mapfile -t targets < <(cargo fuzz list)
+((${#targets[@]})) || mapfile -t targets < <(basename -s .rs fuzz/fuzz_targets/*.rs)
+builds=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 
+# The whole workspace's features, so that what `cargo test --workspace` has built is reused.
+cargo build --quiet --locked --workspace --example fuzz_seeds
+"$builds/debug/examples/fuzz_seeds" fuzz/corpus
+
+# A long run repays optimising. Other builds count lines instead.
+options=()
+if [[ $mode != coverage ]] && ((mode >= 10)); then
+    for package in mqlet mqlet-core mqlet-embedded mqlet-fuzz mqlet-qmgr mqlet-tests mqlet-tls; do
+        options+=(--config "profile.dev.package.$package.opt-level=1")
+    done
+fi
 # The workspace's lock file, so that the fuzzed versions are the tested ones.
 cp Cargo.lock fuzz/Cargo.lock
-cargo run --quiet -p mqlet-tests --example fuzz_seeds -- fuzz/corpus
-# We have no unsafe code for a sanitizer to watch, and without one stable Rust is enough.
-cargo fuzz build --sanitizer none --codegen-units 16
-programs=${CARGO_TARGET_DIR:-fuzz/target}/$(rustc --print host-tuple)/release
+RUSTC_WRAPPER=$PWD/fuzz/instrument cargo build --quiet --manifest-path fuzz/Cargo.toml \
+    --target-dir "$builds" "${options[@]}" "${targets[@]/#/--bin=}"
 
 failed=0
-for target in "${targets[@]}"; do
-    mkdir -p "fuzz/corpus/$target" "fuzz/artifacts/$target"
-    log=fuzz/artifacts/$target/log
-    if "$programs/$target" "fuzz/corpus/$target" -max_total_time="$seconds" -timeout=20 \
-        -artifact_prefix="fuzz/artifacts/$target/" >"$log" 2>&1; then
-        echo "$target: $(tail -n 1 "$log")"
+# run TARGET OPTION...
+run() {
+    local found=fuzz/artifacts/$1
+    mkdir -p "fuzz/corpus/$1" "$found"
+    if LLVM_PROFILE_FILE=$found/lines.profraw "$builds/debug/$1" "fuzz/corpus/$1" "${@:2}" \
+        -timeout=60 -artifact_prefix="$found/" >"$found/log" 2>&1; then
+        echo "$1: $(grep '^Done' "$found/log")"
     else
-        tail -n 40 "$log"
+        tail -n 40 "$found/log"
         failed=$((failed + 1))
     fi
-done
+}
+
+# The sources that a target aims at.
+declare -A aims=(
+    [capture]=std-adapter/src/capture [client]=core/src/client [commands]=queue-manager/src/pcf
+    [conversion]="core/src/message/convert.rs core/src/message/text" [decoder]=core/src/wire
+    [dump]=cli/src/dump.rs [headers]=core/src/message/chain.rs [mqsc]=queue-manager/src/mqsc
+    [outbox]=embedded-adapter/src/outbox [pcf]=core/src/message/pcf
+    [properties]=core/src/message/rfh2 [relay]=core/src/client [server]=queue-manager/src/channel
+    [settings]=std-adapter/src/settings [structures]=queue-manager/src/engine
+    [trace]=std-adapter/src/trace/reader.rs
+)
+
+# covered SOURCES TARGET...: prints the share of those lines that the targets reach together.
+covered() {
+    local sources profiles=() programs=() target
+    read -ra sources <<<"$1"
+    for target in "${@:2}"; do
+        profiles+=("fuzz/artifacts/$target/lines.profraw")
+        programs+=(--object "$builds/debug/$target")
+    done
+    "$llvm/llvm-profdata" merge --sparse "${profiles[@]}" -o fuzz/artifacts/lines.profdata
+    "$llvm/llvm-cov" report --instr-profile fuzz/artifacts/lines.profdata "${programs[@]}" \
+        --sources "${sources[@]}" | awk -v what="$1" '/^TOTAL/ { print "  " $10, "of", $8, "lines in", what }'
+}
+
+if [[ $mode == coverage ]]; then
+    rustup --quiet component add llvm-tools
+    llvm=$(rustc --print target-libdir)/../bin
+    for target in "${targets[@]}"; do
+        run "$target" -runs=0
+        covered "${aims[$target]}" "$target"
+    done
+    echo "together:"
+    for sources in core/src/{layout,wire,client,message} queue-manager/src/{channel,engine}; do
+        covered "$sources" "${targets[@]}"
+    done
+else
+    for target in "${targets[@]}"; do
+        run "$target" -max_total_time="$mode"
+    done
+fi
 echo "$((${#targets[@]} - failed)) passed, $failed failed"
 ((failed == 0))
