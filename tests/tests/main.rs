@@ -7,5 +7,8 @@ mod firmware;
 mod hosted;
 mod message;
 mod mqi;
+#[cfg(target_os = "linux")]
+mod processes;
+mod store;
 mod wire;
 mod xa;

@@ -37,6 +37,17 @@ fn a_message_that_crosses_the_confirming_request_brings_no_second() {
     exchange!(bench, getter: => NOTHING);
 }
 
+/// IBM's client does so when another thread is closing the consumer.
+#[test]
+fn a_confirming_request_is_answered_on_whichever_id_it_came() {
+    let mut bench = Bench::new(None);
+    let (id, mut confirming) = (bench.open(10), request(2, CONFIRMING, GetOptions::NONE, 0));
+    confirming[15] = 5;
+    bench.send(id, &confirming);
+    let answer = Header::decode(&bench.read(id)).unwrap();
+    assert_eq!((answer.kind(), answer.request), (SegmentType::NOTIFICATION, 5));
+}
+
 #[test]
 fn listeners_of_one_conversation_get_one_message_under_syncpoint_at_a_time() {
     let mut bench = Bench::new(None);
