@@ -78,7 +78,7 @@ impl CutCall {
     }
 
     pub fn memory(&self) -> usize {
-        self.bytes.capacity()
+        self.joined.reserved()
     }
 
     pub fn finish(mut self) -> Bytes {

@@ -60,6 +60,13 @@ impl Joined {
         true
     }
 
+    pub fn reserved(&self) -> usize {
+        match &self.memory {
+            Memory::Heap(bytes) => bytes.capacity(),
+            Memory::Pages { pages, .. } => pages.len(),
+        }
+    }
+
     pub fn bytes(&mut self) -> &mut [u8] {
         match &mut self.memory {
             Memory::Heap(bytes) => bytes,
