@@ -142,6 +142,10 @@
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.3.1</version>
+        <configuration>
+          <!-- The other profile's library may be there, and be newer. -->
+          <overwrite>true</overwrite>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

@@ -57,14 +57,17 @@ final class QueueFile {
             if (!name.equalsIgnoreCase("QueueImplClass")) {
                 var key = KEY.matcher(name);
                 check(key.matches(), "\"" + name + "\" is not a key of a queue");
-                entries.computeIfAbsent(key.group(1), number -> new HashMap<>()).put(
-                    key.group(2).toLowerCase(Locale.ROOT), properties.getProperty(name).strip());
+                var value = properties.getProperty(name).strip();
+                check(!value.contains("\""), name + " has quotes, which would be part of the name");
+                entries.computeIfAbsent(key.group(1), number -> new HashMap<>())
+                    .put(key.group(2).toLowerCase(Locale.ROOT), value);
             }
         }
         return entries;
     }
 
     private static Map<String, JmsQueue> queues(Map<String, Map<String, String>> entries) {
+        check(!entries.isEmpty(), "it defines no queue");
         var queues = new HashMap<String, JmsQueue>();
         entries.forEach((number, entry) -> {
             var displayName = entry.getOrDefault("displayname", "");

@@ -21,6 +21,10 @@ public class MQManagedObject {
     public MQQueueManager connectionReference;
     /** The options that {@link #close} uses. */
     public int closeOptions = MQC.MQCO_NONE;
+    /** {@link #openOptions}, as the manual of TP1/Message Queue - Access spells it. */
+    public int openOption;
+    /** Further {@link #closeOptions}, as that manual spells them. */
+    public int closeOption = MQC.MQCO_NONE;
 
     /** The connection, out of the program's reach. */
     Mqi mqi;
@@ -64,7 +68,7 @@ public class MQManagedObject {
     public synchronized void close() throws MQException {
         if (isOpen() && handle != 0) {
             call(() -> {
-                mqi.close(handle, closeOptions);
+                mqi.close(handle, closeOptions | closeOption);
                 return null;
             });
         }
@@ -87,6 +91,7 @@ public class MQManagedObject {
         connectionReference = manager;
         mqi = manager.mqi;
         openOptions = options;
+        openOption = options;
         alternateUserId = alternateUser;
         return new Od().alternateUserId(alternateUser);
     }

@@ -32,8 +32,7 @@ public class MQQueueManager extends MQManagedObject {
         }
         mqi = call(() -> new Mqi(all, MQEnvironment.TRACER));
         name = call(mqi::queueManagerName);
-        connectionReference = this;
-        openOptions = MQC.MQOO_INQUIRE;
+        call(() -> describe(this, MQC.MQOO_INQUIRE, null));
         isConnected = true;
         isOpen = true;
     }

@@ -168,9 +168,11 @@ class ClassesTest {
 
     @Test
     void aModelMakesAQueue() throws Exception {
-        var made = manager.accessQueue("DEV.APP.MODEL.QUEUE", MQOO_INQUIRE, "", "DEV.R.*", "");
+        var made =
+            manager.accessQueue("SYSTEM.JMS.TEMPQ.MODEL", MQOO_INQUIRE, "", "DEV.R.*", "");
         assertTrue(made.name.startsWith("DEV.R."), made.name);
-        assertEquals(MQQDT_TEMPORARY_DYNAMIC, made.getDefinitionType());
+        assertEquals(MQQDT_PERMANENT_DYNAMIC, made.getDefinitionType());
+        made.closeOption = MQCO_DELETE_PURGE;
         made.close();
         assertFails(MQCC_FAILED, 2019, made::getDefinitionType);
         assertFails(MQCC_FAILED, 2085, () -> manager.accessQueue(made.name, MQOO_INQUIRE));

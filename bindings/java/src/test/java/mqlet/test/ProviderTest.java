@@ -160,6 +160,15 @@ class ProviderTest {
         var consumer = consumer(client, "DEV.NO.BACKOUT.QUEUE");
         receive(consumer);
         client.recover();
+
+        // With nowhere to go, it is delivered. The user may not pass context to this queue.
+        var manager = server.connect();
+        var letters = manager.accessQueue("DEV.DEAD.LETTER.QUEUE", MQOO_SET);
+        letters.setInhibitPut(MQQA_PUT_INHIBITED);
+        assertEquals("poison", text(consumer.receiveNoWait()));
+        client.recover();
+        letters.setInhibitPut(MQQA_PUT_ALLOWED);
+        manager.disconnect();
         assertNull(consumer.receiveNoWait());
 
         var letter = getRaw("DEV.DEAD.LETTER.QUEUE");
@@ -291,9 +300,12 @@ class ProviderTest {
             send(other.createSession(), "orders", message);
             assertEquals(1, receive(consumer(session, queue)).getIntProperty("kept"));
         }
-        Files.writeString(file, text + "\nQueue.2.DisplayName=payments");
-        assertTrue(assertThrows(JMSException.class, factory::createConnection).getMessage()
-            .endsWith("Queue.2 has no QueueName"));
+        for (var bad : Map.of("Queue.2.DisplayName=payments", "Queue.2 has no QueueName",
+            "Queue.1.QueueName=\"Q\"", "has quotes", "", "defines no queue").entrySet()) {
+            Files.writeString(file, bad.getKey());
+            var error = assertThrows(JMSException.class, factory::createConnection);
+            assertTrue(error.getMessage().contains(bad.getValue()), error::getMessage);
+        }
     }
 
     @Test
