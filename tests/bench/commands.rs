@@ -20,6 +20,7 @@ const LINES: usize = 1_000_000;
 /// As the command's own.
 const LINES_IN_BATCH: usize = 2000;
 const WAITERS: usize = 1000;
+const QUICK_JVM: &str = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData";
 
 fn mqlet(lab: &mut Lab, arguments: &[&str]) -> Result<Command> {
     let mut command = servers::mqlet()?;
@@ -31,7 +32,7 @@ fn mqlet(lab: &mut Lab, arguments: &[&str]) -> Result<Command> {
 pub fn start(lab: &mut Lab, unit: Unit) -> Result<Figures> {
     let mut ours = mqlet(lab, &["put", QUEUE, "--non-persistent"])?;
     let mut ibm = lab.command(&Program::ibm(), Route::Plain)?;
-    ibm.env("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData");
+    ibm.env("JDK_JAVA_OPTIONS", QUICK_JVM);
     let job = Job { workload: Workload::Put, size: LINE, count: 1 };
     let rounds = lab.effort.rounds.min(5);
     let mut measure = |command: &mut Command, input: String| -> Result<f64> {
@@ -52,6 +53,23 @@ pub fn start(lab: &mut Lab, unit: Unit) -> Result<Figures> {
         |_| Ok((measure(&mut ours, "x".repeat(LINE))?, measure(&mut ibm, job.to_string())?));
     let (ours, ibm) = (0..rounds).map(round).collect::<Result<_>>()?;
     Ok(Figures { unit, ours, peers: vec![("IBM".into(), ibm)] })
+}
+
+/// The time from starting a Java program to the answer to its first put.
+pub fn first_put(lab: &mut Lab, program: &Program) -> Result<Figures> {
+    let rounds = lab.effort.rounds.div_ceil(2);
+    let mut measure = |program: &Program| -> Result<f64> {
+        let mut command = lab.command(program, Route::Plain)?;
+        let began = Instant::now();
+        let mut process = Process::start(command.env("JDK_JAVA_OPTIONS", QUICK_JVM), lab.folder())?;
+        process.run(Job { workload: Workload::Put, size: LINE, count: 1 })?;
+        let took = began.elapsed();
+        process.finish()?;
+        lab.empty(1).map(|()| took.as_secs_f64())
+    };
+    let round = |_| Ok((measure(program)?, measure(&Program::ibm())?));
+    let (ours, ibm) = (0..rounds).map(round).collect::<Result<_>>()?;
+    Ok(Figures { unit: Unit::Seconds, ours, peers: vec![("IBM".into(), ibm)] })
 }
 
 /// A million lines through `put`, or else `get --all`, once.

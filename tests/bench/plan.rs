@@ -38,6 +38,7 @@ pub fn rows(bindings: &[String]) -> Vec<Row> {
     plan.beside_bare_tcp();
     plan.beside_blocking(bindings);
     plan.beside_ibm();
+    plan.java_beside_ibm();
     plan.requests();
     plan.command_line();
     plan.queue_manager();
@@ -167,6 +168,16 @@ impl Plan {
         let jms = Contender { name: "IBM's JMS", workload: Listen { batch: 10 }, ..ibm.clone() };
         let name = format!("drain/{}", setting(USUAL, Route::Delayed));
         self.contest(name, &DRAINING, Clock::Wall, [ours, ibm, jms]);
+    }
+
+    fn java_beside_ibm(&mut self) {
+        let java = Program::Outside("java".into());
+        for (name, workload) in [("put", Put), ("get", Get), ("commit", Commit)] {
+            let ours = Contender::ours(Route::Plain, workload, USUAL).instead("", java.clone());
+            let contenders = [ours.clone(), ours.instead("IBM", Program::ibm())];
+            self.contest(format!("java/cpu/{name}"), &JAVA_CPU, Clock::ClientCpu, contenders);
+        }
+        self.add("java/start", &JAVA_START, move |lab| commands::first_put(lab, &java));
     }
 
     fn requests(&mut self) {

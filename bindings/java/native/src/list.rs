@@ -36,7 +36,6 @@ pub fn open_list(
 }
 
 #[jni_mangle("mqlet.internal.Native")]
-#[expect(clippy::too_many_arguments, reason = "an object would cost a JNI call for each field")]
 pub fn put_list(
     env: EnvUnowned<'_>,
     _: JClass<'_>,

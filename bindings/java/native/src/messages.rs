@@ -12,7 +12,6 @@ use crate::{content, poison};
 
 /// MQPUT to `object`, or with an `od` MQPUT1. Any `properties` go in a header before the data.
 #[jni_mangle("mqlet.internal.Native")]
-#[expect(clippy::too_many_arguments, reason = "an object would cost a JNI call for each field")]
 pub fn put(
     env: EnvUnowned<'_>,
     _: JClass<'_>,
@@ -64,7 +63,6 @@ pub fn pass_context(state: &mut State, context: i64, pmo: &mut Pmo) -> Result<()
 /// `for_jms` moves a message that has been backed out too often, and puts a packet of the
 /// properties in place of their headers.
 #[jni_mangle("mqlet.internal.Native")]
-#[expect(clippy::too_many_arguments, reason = "an object would cost a JNI call for each field")]
 pub fn get<'local>(
     env: EnvUnowned<'local>,
     _: JClass<'_>,
