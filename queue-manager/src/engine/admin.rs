@@ -185,7 +185,7 @@ impl Engine {
 
     /// Whether a user has all of this authority over an object.
     pub fn allows(&self, user: &UserName, object: &Object, needed: Authority) -> bool {
-        self.catalog.authorize(user, object, needed).is_ok()
+        self.catalog.missing_authority(user, object, needed).is_empty()
     }
 
     /// The authority records.

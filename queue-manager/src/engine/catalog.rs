@@ -73,20 +73,35 @@ impl Catalog {
         }
     }
 
+    /// Logs a refusal, since the client is told only 2035.
     pub fn authorize(
         &self,
         user: &UserName,
         object: &Object,
         needed: Authority,
     ) -> Result<(), Reason> {
+        let missing = self.missing_authority(user, object, needed);
+        if !missing.is_empty() {
+            let names = missing.iter_names().map(|(name, _)| name).collect::<Vec<_>>().join(", ");
+            tracing::warn!("the user {user:?} lacks {names} authority over {}", object.name);
+        }
+        ensure(missing.is_empty(), Reason::NOT_AUTHORIZED)
+    }
+
+    pub fn missing_authority(
+        &self,
+        user: &UserName,
+        object: &Object,
+        needed: Authority,
+    ) -> Authority {
         if *user == ADMIN_USER || object.creator == Some(*user) {
-            return Ok(());
+            return Authority::empty();
         }
         let object_type = object.kind.object_type();
         let covering =
             self.authorities.iter().filter(|r| r.covers(user, object_type, &object.name));
         let granted = covering.max_by_key(|record| record.specificity()).map(|r| r.authority);
-        ensure(granted.unwrap_or_default().contains(needed), Reason::NOT_AUTHORIZED)
+        needed - granted.unwrap_or_default()
     }
 }
 

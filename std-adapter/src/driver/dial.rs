@@ -202,7 +202,8 @@ fn summary(attempts: Vec<Attempt>, user: &str) -> Error {
         None => (Reason::HOST_NOT_AVAILABLE, Cause::Misuse),
     };
     let list: Vec<_> = attempts.iter().map(Attempt::to_string).collect();
-    Error::new(reason, cause, format_args!("as user {user:?} to {}", list.join("; to ")))
+    let who = if user.is_empty() { "with no user".into() } else { format!("as user {user:?}") };
+    Error::new(reason, cause, format_args!("{who} to {}", list.join("; to ")))
         .during("connect", Name::BLANK)
         .with_attempts(attempts)
 }

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use mqlet_core::client::{Reply, Sink};
+use mqlet_core::client::{Cause, Reply, Sink};
 use mqlet_core::mqi::{GetOptions, Gmo, Md, Name, Reason};
 
 use super::{Session, lock};
@@ -229,6 +229,15 @@ impl<S: Socket> Session<S> {
             return (None, Ok(None));
         };
         let result = self.channel.call(key, verb).await;
+        let limit = self.channel.driver.connection.agreement().message_size;
+        let result = result.map_err(|error| match error.cause() {
+            Cause::BufferTooShort { needed } if needed > limit => {
+                let cure = format!("the channel takes at most {limit}, so raise its MAXMSGL");
+                let detail = format!("{}; {cure}", error.detail());
+                error.explained(detail)
+            }
+            _ => error,
+        });
         self.pending.take().map_or((None, Ok(None)), |pending| pending.end(result))
     }
 
