@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use mqlet::mqi::{Name, ObjectType, OpenOptions, QueueType, Reason, Selector};
+use mqlet::mqi::{Name, ObjectType, QueueType, Reason, Selector};
 use mqlet::{Access, Attribute as Value, Client, Object};
 use mqlet_core::layout::Named;
 use mqlet_qmgr::objects::{self, Attribute, Kind, Syntax};
 use serde_json::{Map, Value as Json};
 
-use crate::connect::Target;
+use crate::connect::{Target, open_existing};
 use crate::show::json_line;
 use crate::status::Status;
 use crate::values;
@@ -117,14 +117,17 @@ impl Inquire {
 impl Set {
     pub fn run(self) -> Result<()> {
         self.target.with_client(|client| {
-            let queue = client.open(&self.queue.to_string(), Access::SET)?;
+            let queue = open_existing(client, self.queue, Access::SET.into())?;
             Ok(client.set(&queue, &self.changes)?)
         })
     }
 }
 
-fn open(client: &mut Client, kind: ObjectType, name: Name) -> mqlet::Result<Object> {
-    client.open_object(kind, &name.to_string(), OpenOptions::from(Access::INQUIRE))
+fn open(client: &mut Client, kind: ObjectType, name: Name) -> Result<Object> {
+    match kind {
+        ObjectType::Q => open_existing(client, name, Access::INQUIRE.into()),
+        _ => Ok(client.open_object(kind, &name.to_string(), Access::INQUIRE)?),
+    }
 }
 
 fn inquire_all(

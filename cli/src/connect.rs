@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use mqlet::mqi::{CloseOptions, Name, OpenOptions, Reason};
+use mqlet::mqi::{CloseOptions, Name, Od, OpenOptions, Reason};
 use mqlet::settings::{Setting, SettingsBuilder, Source};
 use mqlet::{Client, Queue, Settings};
 
@@ -21,7 +21,7 @@ pub struct Target {
     #[arg(long, value_name = "DIR", conflicts_with = "Remote")]
     local: Option<PathBuf>,
     /// With --local: run this MQSC script first
-    #[arg(long, value_name = "FILE", requires = "local")]
+    #[arg(long, value_name = "FILE", requires = "local", conflicts_with = "Remote")]
     mqsc: Vec<PathBuf>,
     #[command(flatten)]
     remote: Remote,
@@ -71,7 +71,7 @@ struct Remote {
     /// The name in the server's certificate, if not the host's
     #[arg(long, value_name = "NAME", help_heading = TLS)]
     server_name: Option<String>,
-    /// What SNI names: CHANNEL or HOSTNAME [default: CHANNEL]
+    /// Use TLS, with SNI naming CHANNEL or HOSTNAME [default: CHANNEL]
     #[arg(long, value_name = "WHAT", help_heading = TLS)]
     sni: Option<String>,
 }
@@ -127,7 +127,7 @@ impl Remote {
         for (setting, value) in given {
             builder = value.iter().fold(builder, |builder, value| builder.set(setting, value));
         }
-        if self.tls {
+        if self.tls || self.sni.is_some() {
             builder = builder.tls(true);
         }
         if self.allow_password_without_tls {
@@ -163,13 +163,30 @@ fn resolve(builder: &SettingsBuilder) -> Result<Settings> {
     })
 }
 
-/// Opens a queue, but no model: the queue made from that would vanish with what was put on it.
+/// Opens a queue, but no model: the command would act on a new queue that nobody else knows.
 pub fn open_existing(client: &mut Client, name: Name, access: OpenOptions) -> Result<Queue> {
-    let queue = client.open(&name.to_string(), access)?;
+    open_described(client, Od::new().set_object_name(name), access)
+}
+
+/// As [`open_existing`], and gives the local queue that holds the messages too.
+pub fn open_resolved(
+    client: &mut Client,
+    name: Name,
+    access: OpenOptions,
+) -> Result<(Queue, Name)> {
+    let mut od = Od::new();
+    od.set_version(3).set_object_name(name);
+    let queue = open_described(client, &mut od, access | OpenOptions::RESOLVE_LOCAL_Q)?;
+    Ok((queue, od.resolved_q_name()))
+}
+
+fn open_described(client: &mut Client, od: &mut Od, access: OpenOptions) -> Result<Queue> {
+    let name = od.object_name();
+    let queue = client.mqi().open(od, access)?;
     let is_model = queue.name() != name;
     if is_model {
         _ = client.mqi().close(&queue, CloseOptions::DELETE);
     }
-    ensure!(!is_model, "{name} is a model queue, which holds no messages");
+    ensure!(!is_model, "{name} is a model queue, which is only a pattern for new queues");
     Ok(queue)
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::{Context, Error, Result};
+use mqlet::mqi::MAX_MESSAGE_LEN;
 use mqlet::settings::Environment;
 use mqlet::{Reason, Settings};
 use mqlet_qmgr::Server;
@@ -13,6 +14,8 @@ use mqlet_qmgr::store::{DiskStore, StoreError};
 
 use crate::serve::run_scripts;
 use crate::status::{tell, with_note};
+
+const CHANNEL: &str = "DEV.ADMIN.SVRCONN";
 
 /// How long to wait for another command to leave the folder.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -41,7 +44,7 @@ pub fn start(folder: &Path, scripts: &[PathBuf]) -> Result<(Server, Settings)> {
     let environment = variables
         .filter(|(name, _)| HEEDED.iter().any(|start| name.starts_with(start)))
         .fold(Environment::empty(), |environment, (name, value)| environment.with(name, value));
-    let settings = Settings::builder().server(server.address()).channel("DEV.ADMIN.SVRCONN");
+    let settings = Settings::builder().server(server.address()).channel(CHANNEL);
     Ok((server, settings.user(ADMIN_USER).password(password).resolve_in(&environment)?))
 }
 
@@ -50,11 +53,17 @@ pub fn advise(error: Error) -> Error {
     let Some(refusal) = error.downcast_ref::<mqlet::Error>() else { return error };
     let queue = refusal.object().unwrap_or_default();
     let line = match refusal.reason() {
-        Reason::UNKNOWN_OBJECT_NAME => format!("DEFINE QLOCAL('{queue}')"),
-        Reason::Q_FULL => format!("ALTER QLOCAL('{queue}') MAXDEPTH(1000000)"),
+        Reason::UNKNOWN_OBJECT_NAME => format!(" DEFINE QLOCAL('{queue}')"),
+        Reason::Q_FULL => format!(" ALTER QLOCAL('{queue}') MAXDEPTH(1000000)"),
+        Reason::DATA_LENGTH_ERROR | Reason::MSG_TOO_BIG_FOR_Q_MGR | Reason::MSG_TOO_BIG_FOR_Q => {
+            let (channel, queue) =
+                (format!("CHANNEL({CHANNEL}) CHLTYPE(SVRCONN)"), format!("QLOCAL('{queue}')"));
+            let alter = |object| format!("\n  ALTER {object} MAXMSGL({MAX_MESSAGE_LEN})");
+            [&channel, "QMGR", &queue].map(alter).concat()
+        }
         _ => return error,
     };
-    with_note(error, format_args!("--mqsc FILE runs commands such as: {line}"))
+    with_note(error, format_args!("--mqsc FILE runs commands such as:{line}"))
 }
 
 fn open_store(folder: &Path) -> Result<DiskStore> {

@@ -1,6 +1,6 @@
 //! `mqlet put`.
 
-use std::io::{self, IsTerminal};
+use std::io::{IsTerminal, Stdin};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread;
@@ -63,12 +63,13 @@ impl Put {
 
     fn send(&self, template: Template, tally: &mut Tally) -> Result<()> {
         let given = self.given(&template)?;
+        let stdin = given.is_empty().then(input::standard).transpose()?;
         self.target.with_client(|client| {
             let queue = open_existing(client, self.queue, Access::PUT.into())?;
             let mut sender = Sender::new(client, queue, mqlet::Put::new(), tally)?;
-            match given.is_empty() {
-                true => send_lines(&mut sender, template),
-                false => sender.send_all(given.into_iter().map(Ok)),
+            match stdin {
+                Some(stdin) => send_lines(&mut sender, stdin, template),
+                None => sender.send_all(given.into_iter().map(Ok)),
             }
         })
     }
@@ -86,8 +87,8 @@ impl Put {
 }
 
 /// Commits each batch as it comes, so that nothing is uncommitted while the input is slow.
-fn send_lines(sender: &mut Sender<'_>, template: Template) -> Result<()> {
-    if io::stdin().is_terminal() {
+fn send_lines(sender: &mut Sender<'_>, stdin: Stdin, template: Template) -> Result<()> {
+    if stdin.is_terminal() {
         tell("type one message a line, then Ctrl-D");
         sender.progress = Progress::hidden();
     }
@@ -96,7 +97,7 @@ fn send_lines(sender: &mut Sender<'_>, template: Template) -> Result<()> {
     interrupt::on_request(move || _ = waker.try_send(Event::Interrupt));
     thread::spawn(move || {
         let mut batch = Batch::default();
-        let result = read_lines(&template, &mut batch, &events);
+        let result = read_lines(stdin, &template, &mut batch, &events);
         _ = events.send(Event::Messages(batch.take()));
         _ = events.send(Event::End(result));
     });
@@ -112,8 +113,13 @@ fn send_lines(sender: &mut Sender<'_>, template: Template) -> Result<()> {
     }
 }
 
-fn read_lines(template: &Template, batch: &mut Batch, events: &SyncSender<Event>) -> Result<()> {
-    let mut lines = Lines::new(io::stdin(), MAX_MESSAGE_LEN as usize);
+fn read_lines(
+    stdin: Stdin,
+    template: &Template,
+    batch: &mut Batch,
+    events: &SyncSender<Event>,
+) -> Result<()> {
+    let mut lines = Lines::new(stdin, MAX_MESSAGE_LEN as usize);
     while let Some(line) = lines.next().context("cannot read standard input")? {
         batch.push(template.fill(&line).with_context(|| format!("line {}", lines.number()))?);
         let is_due = batch.is_full() || !lines.has_next_at_hand();

@@ -24,6 +24,11 @@ pub struct Sender<'a> {
 }
 
 impl Tally {
+    /// How many are committed, unless that is in doubt.
+    pub fn settled(&self) -> Option<u64> {
+        (self.in_doubt == 0).then_some(self.committed)
+    }
+
     /// Runs `work`, and says how many messages it committed, in its failure if there is one.
     pub fn of(work: impl FnOnce(&mut Self) -> Result<()>) -> Result<u64> {
         let mut tally = Self::default();

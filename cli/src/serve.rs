@@ -125,13 +125,15 @@ impl Serve {
 pub fn run_scripts(mut builder: Builder, paths: &[PathBuf]) -> Result<Builder> {
     for path in paths {
         let (script, name) = (input::read(path, LONGEST_SCRIPT)?, path.display().to_string());
-        let say = move |remarks: &[mqsc::Remark]| {
-            remarks.iter().map(|remark| format!("{name}, {remark}\n")).collect::<String>()
-        };
         builder = builder.setup(move |engine| {
+            let say = |remark| tell(format_args!("{name}, {remark}"));
             mqsc::run(engine, &script)
-                .map(|report| tell(say(&report.notes) + &say(&report.displayed)))
-                .map_err(|error| say(&error.0) + "the script changed nothing")
+                .map(|report| report.notes.into_iter().chain(report.displayed).for_each(say))
+                .map_err(|error| {
+                    let text = error.to_string();
+                    let mistakes = text.lines().map(|line| format!("{name}, {line}\n"));
+                    mistakes.collect::<String>() + "the script changed nothing"
+                })
         });
     }
     Ok(builder)

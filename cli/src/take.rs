@@ -8,7 +8,7 @@ use mqlet::{Client, Get, Message, Queue, Transaction};
 
 use crate::batch::{ENOUGH_BYTES, MOST_MESSAGES};
 use crate::send::is_refusal;
-use crate::status::{Status, with_note};
+use crate::status::{Status, tell, with_note};
 use crate::terminal::{Progress, messages_were};
 use crate::turns::Turns;
 use crate::{interrupt, values};
@@ -124,6 +124,12 @@ impl<'a> Taker<'a> {
             let count = std::mem::take(&mut self.pending);
             let Err(error) = result else {
                 if count == 0 {
+                    if let Some(name) = self.turns.unfinished.map(Queue::name) {
+                        tell(format_args!(
+                            "the rest of a group on {name} has not come, \
+                             so other messages may be left"
+                        ));
+                    }
                     break;
                 }
                 destination.keep();

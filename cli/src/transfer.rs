@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::sync::Once;
 
 use anyhow::{Context, Result, ensure};
-use mqlet::mqi::{Name, OpenOptions, Persistence, PutOptions, Reason, Selector};
+use mqlet::mqi::{Name, OpenOptions, Persistence, PutOptions, Reason};
 use mqlet::{Access, Client, Message, Put, Queue, Transaction};
 
-use crate::connect::{Target, open_existing};
+use crate::connect::{Target, open_existing, open_resolved};
 use crate::output::Output;
 use crate::send::{Sender, Tally};
 use crate::status::{Status, tell, with_note};
@@ -97,7 +97,7 @@ struct Mover<'a> {
 impl Save {
     pub fn run(self) -> Result<()> {
         let saved = self.target.with_client(|client| {
-            let depth = survey(client, self.queue).depth;
+            let depth = depth(client, self.queue);
             let access = if self.remove { Access::GET } else { Access::BROWSE };
             let queue = open_existing(client, self.queue, access.into())?;
             let is_own_file = self.file != *"-";
@@ -150,14 +150,21 @@ impl Save {
 
 impl Load {
     pub fn run(self) -> Result<()> {
-        let loaded = Tally::of(|tally| self.send(tally))?;
+        let loaded = Tally::of(|tally| {
+            self.send(tally).map_err(|error| match tally.settled() {
+                Some(done @ 1..) => {
+                    with_note(error, format_args!("go on with --skip {}", self.skip + done))
+                }
+                _ => error,
+            })
+        })?;
         tell(format_args!("{} loaded", messages_were(loaded)));
         Ok(())
     }
 
     fn send(&self, tally: &mut Tally) -> Result<()> {
         // A file is checked to its end first, so that a bad line leaves the queue as it was.
-        let total = match self.file != *"-" && self.file.is_file() {
+        let total = match !input::is_standard(&self.file) && self.file.is_file() {
             true => {
                 Some(self.messages()?.try_fold(0, |count, message| message.map(|_| count + 1))?)
             }
@@ -201,18 +208,20 @@ impl Move {
         let same = || format!("{} and {} are the same queue", self.from, self.to);
         ensure!(self.from != self.to, Status::Usage.because(same()));
         let moved = self.target.with_client(|client| {
-            let source = survey(client, self.from);
-            ensure!(source.base != survey(client, self.to).base, same());
+            let depth = depth(client, self.from);
             let keeps_context = !self.context.new_context;
             let with_context =
                 |access| if keeps_context { access | Access::PASS_CONTEXT } else { access };
-            let from = open_existing(client, self.from, with_context(Access::GET).into())?;
-            let to = self.context.advise(open_existing(
+            let (from, source) =
+                open_resolved(client, self.from, with_context(Access::GET).into())?;
+            let (to, target) = self.context.advise(open_resolved(
                 client,
                 self.to,
                 with_context(Access::PUT).into(),
             ))?;
-            let progress = progress(&self.selection, source.depth);
+            // Through an alias or a transmission queue, the messages would go round for ever.
+            ensure!(source != target, same());
+            let progress = progress(&self.selection, depth);
             Taker::new(client, &[from], &self.selection, progress)
                 .run(&mut Mover { to: &to, keeps_context })
         })?;
@@ -222,7 +231,7 @@ impl Move {
 }
 
 impl MessageContext {
-    fn advise(&self, opened: Result<Queue>) -> Result<Queue> {
+    fn advise<T>(&self, opened: Result<T>) -> Result<T> {
         const ADVICE: &str = "keeping each message's sender and time takes SETALL or PASSALL \
                               authority; --new-context does without";
         opened.map_err(|error| match error.downcast_ref().map(mqlet::Error::reason) {
@@ -232,21 +241,10 @@ impl MessageContext {
     }
 }
 
-/// What can be learnt of a queue, as far as the user may inquire.
-struct Survey {
-    /// The queue that an alias stands for; else the queue itself.
-    base: String,
-    depth: Option<u64>,
-}
-
-fn survey(client: &mut Client, name: Name) -> Survey {
-    let selectors = [Selector::CA_BASE_Q_NAME, Selector::IA_CURRENT_Q_DEPTH];
-    let found = open_existing(client, name, Access::INQUIRE.into()).ok();
-    let found = found.and_then(|queue| client.inquire(&queue, &selectors).ok()).unwrap_or_default();
-    Survey {
-        base: found.first().and_then(|base| base.as_text()).map_or(name.to_string(), Into::into),
-        depth: found.get(1).and_then(|depth| depth.as_integer()?.try_into().ok()),
-    }
+/// `None` if the queue has none, or the user may not inquire.
+fn depth(client: &mut Client, name: Name) -> Option<u64> {
+    let queue = open_existing(client, name, Access::INQUIRE.into()).ok()?;
+    client.depth(&queue).ok().map(u64::from)
 }
 
 fn progress(selection: &Selection, depth: Option<u64>) -> Progress {

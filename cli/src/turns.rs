@@ -10,13 +10,13 @@ type Found<'q> = Option<(&'q Queue, Message)>;
 pub struct Turns<'q> {
     queues: &'q [Queue],
     set: QueueSet,
-    /// The set has given the start of a group, and owes the rest.
-    is_in_group: bool,
+    /// The queue from which the set has given the start of a group, and owes the rest.
+    pub unfinished: Option<&'q Queue>,
 }
 
 impl<'q> Turns<'q> {
     pub fn new(queues: &'q [Queue]) -> Self {
-        Self { queues, set: QueueSet::new(queues), is_in_group: false }
+        Self { queues, set: QueueSet::new(queues), unfinished: None }
     }
 
     pub fn next(
@@ -33,7 +33,7 @@ impl<'q> Turns<'q> {
             return Ok(Some(found));
         }
         // A set sees a group only from its start, which an earlier command may have taken.
-        for queue in if self.is_in_group { &[] } else { self.queues } {
+        for queue in if self.unfinished.is_some() { &[] } else { self.queues } {
             if let Some(message) = unit.get_with(queue, get)? {
                 return Ok(Some((queue, message)));
             }
@@ -45,8 +45,9 @@ impl<'q> Turns<'q> {
         let Some((index, message)) = unit.get_any(&self.set, get)? else { return Ok(None) };
         let flags = message.descriptor().msg_flags();
         let goes_on = |member, last| flags.contains(member) && !flags.contains(last);
-        self.is_in_group = goes_on(MessageFlags::MSG_IN_GROUP, MessageFlags::LAST_MSG_IN_GROUP)
+        let is_in_group = goes_on(MessageFlags::MSG_IN_GROUP, MessageFlags::LAST_MSG_IN_GROUP)
             || goes_on(MessageFlags::SEGMENT, MessageFlags::LAST_SEGMENT);
+        self.unfinished = is_in_group.then_some(&self.queues[index]);
         Ok(Some((&self.queues[index], message)))
     }
 }

@@ -79,3 +79,35 @@ fn a_move_to_a_queue_that_fills_up_leaves_each_message_on_one_queue() {
     assert_eq!(shell.output("mqlet browse SMALL"), numbers(0..25));
     assert_eq!(shell.output("mqlet browse DEV.QUEUE.1"), numbers(25..40));
 }
+
+#[test]
+fn a_move_that_leads_back_to_its_source_is_refused() {
+    let Served { shell, server: _server, .. } = Served::defining(
+        "DEFINE QLOCAL(QM2) USAGE(XMITQ)\nDEFINE QREMOTE(FAR) RNAME(IN) RQMNAME(QM2)\n\
+         DEFINE QALIAS(BLIND) TARGET(DEV.QUEUE.1)\n\
+         SET AUTHREC PROFILE(BLIND) OBJTYPE(QUEUE) PRINCIPAL('app') AUTHADD(PUT)",
+    );
+    shell.output("mqlet put DEV.QUEUE.1 a b");
+    let as_app = "--new-context --channel DEV.APP.SVRCONN";
+    shell.run(&format!("mqlet move DEV.QUEUE.1 BLIND -n 9 {as_app}")).expect(1, &["same queue"]);
+    shell.run("mqlet move DEV.QUEUE.1 FAR").expect(0, &["2 messages"]);
+    shell.run("mqlet move QM2 FAR -n 9").expect(1, &["same queue"]);
+}
+
+#[test]
+fn a_load_that_fails_says_where_in_the_file_to_go_on() {
+    let Served { shell, server: _server, .. } =
+        Served::defining("DEFINE QLOCAL(SMALL) MAXDEPTH(2)");
+    shell.feed("mqlet put DEV.QUEUE.1", numbers(0..6)).expect(0, &[]);
+    shell.output("mqlet save DEV.QUEUE.1 saved");
+    shell.run("mqlet load SMALL saved --skip 1").expect(1, &["2053", "--skip 3"]);
+    assert_eq!(shell.output("mqlet get SMALL --all"), numbers(1..3));
+}
+
+#[test]
+fn a_model_is_not_mistaken_for_the_queue_that_opening_it_makes() {
+    let Served { shell, server: _server, .. } =
+        Served::defining("DEFINE QMODEL(MODEL) DEFTYPE(PERMDYN)");
+    shell.run("mqlet set MODEL PUT=DISABLED").expect(1, &["MODEL is a model queue"]);
+    shell.run("mqlet inquire MODEL").expect(1, &["MODEL is a model queue"]);
+}

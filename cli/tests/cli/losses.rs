@@ -121,3 +121,20 @@ fn a_server_that_stops_tells_a_waiting_get() {
     server.signal("INT").expect(0, &[]);
     get.wait().expect(1, &["QUIESCING", "1 message was printed and removed"]);
 }
+
+#[test]
+fn standard_input_has_one_reader() {
+    let Served { shell, server: _server, .. } = Served::defining("");
+    shell.write("input", "s3cret\none\ntwo\n");
+    for arguments in [
+        "put DEV.QUEUE.1 --password-file -",
+        "put DEV.QUEUE.1 --password-file /dev/stdin",
+        "put DEV.QUEUE.1 --password-file - --file -",
+        "load DEV.QUEUE.1 - --password-file -",
+        "put DEV.QUEUE.1 --local demo --mqsc -",
+    ] {
+        shell.run(&format!("mqlet {arguments} < input")).expect(2, &["standard input"]);
+    }
+    shell.output("mqlet put DEV.QUEUE.1 given --password-file - < input");
+    assert_eq!(shell.output("mqlet get DEV.QUEUE.1 --all"), "given\n");
+}

@@ -34,14 +34,14 @@ fn a_client_needs_no_home_and_makes_no_file() {
 
 #[test]
 fn a_file_comes_back_byte_for_byte() {
-    let shell = Shell::new();
+    let Served { shell, server: _server, .. } = Served::new();
     for length in [0, 1, 300_000] {
         let bytes: Vec<u8> = (0..length).map(|index| (index % 251) as u8).collect();
         shell.write("file", &bytes);
-        shell.output("mqlet put --local demo DEV.QUEUE.1 --file file");
-        assert!(
-            shell.run("mqlet get --local demo DEV.QUEUE.1 --raw").expect(0, &[]).bytes == bytes
-        );
+        for queue in ["--local demo DEV.QUEUE.1", "DEV.QUEUE.1"] {
+            shell.output(&format!("mqlet put {queue} --file file"));
+            assert!(shell.run(&format!("mqlet get {queue} --raw")).expect(0, &[]).bytes == bytes);
+        }
     }
 }
 
@@ -147,4 +147,9 @@ fn several_queues_give_the_rest_of_a_group_that_another_command_began() {
     client.put_with(&queue, "g3", Put::new().last_in_group()).unwrap();
     assert_eq!(shell.output("mqlet get DEV.QUEUE.1 DEV.QUEUE.2"), "g1\n");
     assert_eq!(shell.output("mqlet get DEV.QUEUE.1 DEV.QUEUE.2 --all"), "g2\ng3\n");
+
+    client.put_with(&queue, "h1", Put::new().in_group()).unwrap();
+    client.put1("DEV.QUEUE.2", "other").unwrap();
+    let get = shell.run("mqlet get DEV.QUEUE.1 DEV.QUEUE.2 --all");
+    assert_eq!(get.expect(0, &["a group on DEV.QUEUE.1", "may be left"]).text(), "h1\n");
 }

@@ -32,6 +32,7 @@ fn wrong_usage_is_found_before_anything_is_done() {
     for (arguments, phrase) in cases {
         shell.run(&format!("mqlet {arguments} --local demo")).expect(2, &[phrase]);
     }
+    shell.run("mqlet put Q x --mqsc f --server 127.0.0.1:0").expect(2, &["--mqsc"]);
     assert_eq!(shell.output("ls -A"), "");
 }
 
@@ -53,11 +54,14 @@ fn the_queue_managers_refusals_name_the_reason_and_the_object() {
         ("put DEV.QUEUE.1 --file missing", ["cannot read missing", "No such file"]),
         ("get DEV.QUEUE.1 --channel NO.SUCH", ["2540", "NO.SUCH"]),
         ("get DEV.QUEUE.1 --qmgr qm1", ["2058", "qm1"]),
+        ("put DEV.QUEUE.1 x --sni HOSTNAME", ["2393", "TLS"]),
         ("move DEV.QUEUE.1 DEV.QUEUE.2", ["2035", "--new-context"]),
     ];
     for (arguments, phrases) in cases {
         shell.run(&format!("mqlet {arguments}")).expect(1, &phrases);
     }
+    let log = shell.output("cat log");
+    assert!(log.contains("\"app\" lacks PUT authority over SYSTEM.DEAD.LETTER.QUEUE"), "{log}");
     shell.write("big", vec![0; 4_194_305]);
     shell.run("mqlet put DEV.QUEUE.1 --file big").expect(1, &["2010", "4194304"]);
 }
@@ -131,6 +135,28 @@ fn a_folder_gets_new_queues_from_a_script() {
     shell.write("orders.mqsc", "DEFINE QLOCAL('ORDERS')");
     shell.output("mqlet put --local demo --mqsc orders.mqsc ORDERS x");
     assert_eq!(shell.output("mqlet get --local demo ORDERS"), "x\n");
+}
+
+#[test]
+fn a_folder_takes_a_long_message_after_the_script_that_its_refusal_gives() {
+    let shell = Shell::new();
+    shell.write("big", vec![7; 4_194_305]);
+    let refusal = shell.run("mqlet put --local demo DEV.QUEUE.1 --file big").expect(1, &["2010"]);
+    let commands = refusal.errors.lines().filter_map(|line| line.strip_prefix("mqlet:   "));
+    shell.write("long.mqsc", commands.collect::<Vec<_>>().join("\n"));
+    shell.output("mqlet put --local demo --mqsc long.mqsc DEV.QUEUE.1 --file big");
+
+    shell.write("short.mqsc", "ALTER CHANNEL(DEV.ADMIN.SVRCONN) CHLTYPE(SVRCONN) MAXMSGL(50000)");
+    let get = shell.run("mqlet get --local demo --mqsc short.mqsc DEV.QUEUE.1");
+    get.expect(1, &["2080", "4194305", "the channel takes at most 50000"]);
+}
+
+#[test]
+fn a_file_that_is_no_script_does_not_flood_the_terminal() {
+    let shell = Shell::new();
+    shell.write("orders.txt", "order 17\n".repeat(1000));
+    let put = shell.run("mqlet put --local demo --mqsc orders.txt DEV.QUEUE.1 x");
+    assert!(put.expect(1, &["orders.txt, line 1:", "980 more"]).errors.lines().count() < 30);
 }
 
 #[test]
