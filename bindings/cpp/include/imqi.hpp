@@ -1,0 +1,21 @@
+// All of the Imq classes.
+#pragma once
+
+#include "imqbin.hpp"
+#include "imqcac.hpp"
+#include "imqdlh.hpp"
+#include "imqdst.hpp"
+#include "imqerr.hpp"
+#include "imqgmo.hpp"
+#include "imqhdr.hpp"
+#include "imqitm.hpp"
+#include "imqmgr.hpp"
+#include "imqmsg.hpp"
+#include "imqmtr.hpp"
+#include "imqobj.hpp"
+#include "imqpmo.hpp"
+#include "imqpro.hpp"
+#include "imqque.hpp"
+#include "imqrfh.hpp"
+#include "imqstr.hpp"
+#include "imqtrg.hpp"
