@@ -24,12 +24,13 @@ example() {
 }
 
 # tidy NAME CHECKS FILE...: the files as one, since their headers take most of the time.
-# The analyzer follows the includes of a file only if it has this name.
+# The analyzer looks into included sources only under this name. Its full depth takes 40 s.
 tidy() {
     local unit=$work/UnifiedSource-$1.cpp checks=$2
     printf '#include "%s" // NOLINT(bugprone-suspicious-include)\n' "${@:3}" >"$unit"
     clang-tidy --quiet --config-file=bindings/cpp/.clang-tidy --checks="$checks" "$unit" -- \
-        -std=c++17 -I. -Ibindings/cpp/include -isystem "$prefix/include" 2>"$work/$1.log"
+        -std=c++17 -I. -Ibindings/cpp/include -isystem "$prefix/include" \
+        -Xclang -analyzer-config -Xclang max-nodes=10000 2>"$work/$1.log"
 }
 
 lint() {

@@ -90,6 +90,7 @@ private:
     void endWork(Work ofSharers);
     bool backOut(Work ofSharers);
     bool leave(bool endsConnection);
+    bool leaveFailing();
     void abandon();
 
     MQLONG connectOptions_ = MQCNO_NONE;
@@ -99,5 +100,6 @@ private:
     Work work_ = Work::none;
     /// Whether the program made the connection with MQCONN, and so will end it.
     bool isBorrowed_ = false;
-    int exceptionsAtConnect_ = 0;
+    /// The fewest exceptions that were unwinding when it connected or worked.
+    int exceptionsAtStart_ = 0;
 };

@@ -7,11 +7,21 @@
 
 namespace {
 
-/// The objects that are connected, in all threads.
+/// What is connected, in all threads.
 struct Connected {
     std::mutex mutex;
     std::vector<ImqQueueManager*> managers;
+    /// Connections that their last user could not end, having been on the wrong thread.
+    std::vector<MQHCONN> orphans;
 };
+
+template <class T>
+bool take(std::vector<T>& from, T value) {
+    const auto rest = std::remove(from.begin(), from.end(), value);
+    const bool wasThere = rest != from.end();
+    from.erase(rest, from.end());
+    return wasThere;
+}
 
 Connected& connected() {
     static auto* const all = new Connected; // Never destroyed, since a manager may be static.
@@ -89,7 +99,7 @@ bool ImqQueueManager::isOnlyWorker() const {
 }
 
 bool ImqQueueManager::isUnwinding() const {
-    return std::uncaught_exceptions() > exceptionsAtConnect_;
+    return std::uncaught_exceptions() > exceptionsAtStart_;
 }
 
 ImqBoolean ImqQueueManager::connect() {
@@ -102,15 +112,22 @@ ImqBoolean ImqQueueManager::connect() {
     if (!checkFields() || !call(MQCONNX, omqod.ObjectName, &options, &handle)) {
         return false;
     }
-    ohconn = handle;
-    exceptionsAtConnect_ = std::uncaught_exceptions();
-    isBorrowed_ = reasonCode() == MQRC_ALREADY_CONNECTED;
-    if (isBorrowed_) {
-        forEachSharer([&](const ImqQueueManager& other) { isBorrowed_ = other.isBorrowed_; });
+    bool isOrphan = false;
+    {
+        const std::lock_guard lock(connected().mutex);
+        connected().managers.push_back(this);
+        isOrphan = take(connected().orphans, handle);
+        ohconn = handle;
+    }
+    exceptionsAtStart_ = std::uncaught_exceptions();
+    isBorrowed_ = reasonCode() == MQRC_ALREADY_CONNECTED && !isOrphan;
+    forEachSharer([&](const ImqQueueManager& other) { isBorrowed_ = other.isBorrowed_; });
+    if (isOrphan && !backOut(Work::none)) {
+        return leaveFailing();
+    }
+    if (reasonCode() == MQRC_ALREADY_CONNECTED) {
         clearErrorCodes();
     }
-    const std::lock_guard lock(connected().mutex);
-    connected().managers.push_back(this);
     return true;
 }
 
@@ -130,10 +147,7 @@ ImqBoolean ImqQueueManager::disconnect() {
     }
     // The connection stays, and whoever has other work in it is the one to commit.
     if (isOnlyWorker() && !commit() && reasonCode() != MQRC_ENVIRONMENT_ERROR) {
-        const ImqError result = *this;
-        leave(false);
-        setCodes(result);
-        return false;
+        return leaveFailing();
     }
     return leave(false);
 }
@@ -159,16 +173,28 @@ bool ImqQueueManager::leave(bool endsConnection) {
     if (work_ == Work::pending) {
         forEachSharer([](ImqQueueManager& other) { other.noteWork(); });
     }
-    {
-        const std::lock_guard lock(connected().mutex);
-        auto& managers = connected().managers;
-        managers.erase(std::remove(managers.begin(), managers.end(), this), managers.end());
-    }
+    const bool isLast = isLastUser();
+    clearErrorCodes();
     MQHCONN handle = ohconn;
+    const bool isDone =
+        !endsConnection || (call(MQDISC, &handle) && reasonCode() != MQRC_BACKED_OUT);
+
+    const std::lock_guard lock(connected().mutex);
+    take(connected().managers, this);
+    if (isLast && handle != MQHC_UNUSABLE_HCONN) {
+        connected().orphans.push_back(handle);
+    }
     ohconn = MQHC_UNUSABLE_HCONN;
     work_ = Work::none;
-    clearErrorCodes();
-    return !endsConnection || (call(MQDISC, &handle) && reasonCode() != MQRC_BACKED_OUT);
+    return isDone;
+}
+
+/// Leaves, and keeps the codes of the call that failed.
+bool ImqQueueManager::leaveFailing() {
+    const ImqError failure = *this;
+    leave(false);
+    setCodes(failure);
+    return false;
 }
 
 ImqBoolean ImqQueueManager::begin() {
@@ -205,6 +231,7 @@ bool ImqQueueManager::backOut(Work ofSharers) {
 }
 
 void ImqQueueManager::noteWork() {
+    exceptionsAtStart_ = std::min(exceptionsAtStart_, std::uncaught_exceptions());
     if (work_ == Work::none) {
         work_ = Work::pending;
     }

@@ -1,6 +1,12 @@
 // Who commits and who backs out.
 #include "fixture.hpp"
 
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <xa.h>
+
+#include <cstdlib>
+#include <memory>
 #include <stdexcept>
 #include <thread>
 
@@ -25,6 +31,20 @@ struct Disconnector {
 void putThenThrow(const char* text) {
     const Worker worker(text);
     throw std::runtime_error("midway");
+}
+
+/// Cuts this process's connections to the queue manager.
+void cutConnections() {
+    const std::string server = std::getenv("MQSERVER");
+    const int port = std::stoi(server.substr(server.find('(') + 1));
+    for (int fd = 0; fd < 100; ++fd) {
+        sockaddr_in peer{};
+        socklen_t length = sizeof peer;
+        if (getpeername(fd, reinterpret_cast<sockaddr*>(&peer), &length) == 0 &&
+            peer.sin_family == AF_INET && ntohs(peer.sin_port) == port) {
+            shutdown(fd, SHUT_RDWR);
+        }
+    }
 }
 
 } // namespace
@@ -90,6 +110,43 @@ TEST(Work, ThatBeginsWhileUnwindingCommits) {
     } catch (const std::runtime_error&) {
         EXPECT_EQ(drain(), "report");
     }
+}
+
+TEST(Work, IsNotReportedDoneOnABrokenConnection) {
+    Worker worker("lost");
+    cutConnections();
+    EXPECT_REFUSED(worker.manager, disconnect(), MQRC_CONNECTION_BROKEN);
+    put(worker.queue, "anew", MQPMO_SYNCPOINT);
+    EXPECT_TRUE(worker.manager.commit());
+    EXPECT_EQ(drain(), "anew");
+
+    put(worker.queue, "lost", MQPMO_SYNCPOINT);
+    cutConnections();
+    EXPECT_FALSE(worker.manager.commit() || worker.manager.commit());
+}
+
+TEST(Work, OfAnObjectDestroyedOnAnotherThreadIsNeverCommitted) {
+    auto dropped = std::make_unique<Worker>("half");
+    std::thread([&] { dropped.reset(); }).join();
+    EXPECT_TRUE(Worker("whole").manager.disconnect());
+    EXPECT_EQ(drain(), "whole");
+}
+
+TEST(Work, IsLeftToATransactionManager) {
+    std::thread([] {
+        const xa_switch_t& xa = MQRMIXASwitch;
+        char name[] = "QM1";
+        XID branch = {7, 1, 1, {'t', 'b'}};
+        ASSERT_EQ(xa.xa_open_entry(name, 1, TMNOFLAGS), XA_OK);
+        ASSERT_EQ(xa.xa_start_entry(&branch, 1, TMNOFLAGS), XA_OK);
+        { const Worker dropped("a"); }
+        EXPECT_TRUE(Worker("b").manager.disconnect());
+        EXPECT_EQ(drain(), "");
+        EXPECT_EQ(xa.xa_end_entry(&branch, 1, TMSUCCESS), XA_OK);
+        EXPECT_EQ(xa.xa_commit_entry(&branch, 1, TMONEPHASE), XA_OK);
+        EXPECT_EQ(xa.xa_close_entry(name, 1, TMNOFLAGS), XA_OK);
+    }).join();
+    EXPECT_EQ(drain(), "ab");
 }
 
 TEST(SharedWork, IsLeftToTheObjectThatStays) {
