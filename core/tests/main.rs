@@ -4,6 +4,8 @@
 mod connection;
 mod delivery;
 mod frames;
+mod interruptions;
 mod script;
 mod segments;
 mod transactions;
+mod units;

@@ -193,6 +193,22 @@ fn a_cancelled_get_is_never_committed() {
 }
 
 #[test]
+fn a_get_that_is_cancelled_after_a_break_is_not_done_with_its_message() {
+    use GetOptions as G;
+    for (options, outcome) in [(G::NONE, Outcome::InDoubt), (G::SYNCPOINT, Outcome::NotDone)] {
+        let (mut script, mut queue) = Script::open(10);
+        script.deliver(b"unseen");
+        let (mut md, mut gmo) = (Md::new(), gmo(options, 0));
+        script.connection.start().unwrap();
+        let mut get = Get::new(&mut queue, &mut md, &mut gmo, [0; 10]);
+        assert_eq!(script.resume(Some(&mut get), 5), None);
+        script.connection.broken();
+        script.connection.cancel();
+        assert_eq!(failure(script.resume(Some(&mut Collect), 10).unwrap()), (2009, outcome));
+    }
+}
+
+#[test]
 fn only_a_put_that_cannot_be_lost_unnoticed_goes_unanswered() {
     let (mut script, queue) = Script::open(10);
     script.put(&queue, PutOptions::ASYNC_RESPONSE | PutOptions::SYNCPOINT, b"x").unwrap();

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::call::{Phase, Progress};
+use super::call::{Phase, Progress, Verdict};
 use super::link::State;
 use super::machine::{Machine, Need};
 use super::segment::{Offer, Part};
@@ -188,7 +188,10 @@ impl<B> Connection<B> {
             || matches!(call.phase, Phase::Ready | Phase::Sending);
         if is_get && call.succeeded() {
             // Nobody will look at that message, so it must not count as delivered.
-            machine.call.reopen();
+            machine.call.fail(Reason::CONNECTION_BROKEN, Cause::Abandoned);
+            if machine.call.at_risk {
+                machine.call.verdict = Verdict::InDoubt;
+            }
         }
         if needs_arguments {
             if is_get && machine.call.effect != Effect::None {

@@ -1,0 +1,197 @@
+//! Calls that are slow, stalled, given up or wrongly answered half-way.
+
+use crate::script::*;
+
+const REQUEST: u64 = Timeouts::DEFAULT.request as u64;
+
+fn with_small_segments(conversations: u32) -> (Script, Object) {
+    Script::new().connect_and_open(terms().set_conversations(conversations).set_segment_size(1024))
+}
+
+/// Polls at `now`, and gives how many bytes are offered.
+fn offer(script: &mut Script, now: u64, call: &mut dyn Call) -> usize {
+    match script.connection.poll(Instant(now), call) {
+        Step::Send { output, .. } => output.vectored().iter().map(|part| part.len()).sum(),
+        other => panic!("{other:?}"),
+    }
+}
+
+/// Has no data, and no room.
+struct Dry;
+
+impl Source for Dry {
+    fn total_len(&self) -> usize {
+        8
+    }
+
+    fn chunk(&mut self, _: usize) -> &[u8] {
+        &[]
+    }
+}
+
+impl Sink for Dry {
+    fn capacity(&self) -> usize {
+        4000
+    }
+
+    fn space(&mut self, _: usize, _: usize) -> &mut [u8] {
+        &mut []
+    }
+}
+
+#[test]
+fn a_cancel_breaks_the_connection_once_any_byte_may_have_left() {
+    for is_reported in [false, true] {
+        let (mut script, queue) = with_small_segments(10);
+        let (mut md, mut pmo, data) = (Md::new(), Pmo::new(), pattern(2000));
+        let mut put = Put::new(&queue, &mut md, &mut pmo, &data);
+        script.connection.start().unwrap();
+        let count = offer(&mut script, 0, &mut put);
+        if is_reported {
+            // The second segment is ready, and none of it is offered.
+            script.connection.sent(count);
+            assert!(matches!(script.connection.poll(Instant(0), &mut put), Step::Send { .. }));
+        }
+        script.connection.cancel();
+        assert!(!script.connection.is_connected());
+        let result = script.resume(Some(&mut Collect), 1).unwrap();
+        assert_eq!(failure(result), (2009, Outcome::NotDone));
+    }
+}
+
+#[test]
+fn a_failed_write_of_the_head_alone_leaves_no_doubt() {
+    let (mut script, queue) = Script::open(10);
+    let (mut md, mut pmo) = (Md::new(), Pmo::new());
+    let mut put = Put::new(&queue, &mut md, &mut pmo, b"data");
+    script.connection.start().unwrap();
+    let Step::Send { output, .. } = script.connection.poll(Instant(0), &mut put) else { panic!() };
+    output.next();
+    script.connection.broken();
+    assert_eq!(script.resume(Some(&mut put), 1).unwrap().unwrap_err().outcome, Outcome::NotDone);
+}
+
+#[test]
+fn a_request_that_keeps_moving_has_no_timeout() {
+    let (mut script, _) = Script::open(10);
+    script.connection.start().unwrap();
+    offer(&mut script, 0, &mut Backout);
+    for now in [REQUEST - 1, 2 * REQUEST - 2] {
+        script.connection.sent(1);
+        offer(&mut script, now, &mut Backout);
+        assert_eq!(script.connection.deadline(), Instant(now + REQUEST));
+    }
+}
+
+#[test]
+fn a_message_that_stops_between_segments_ends_at_the_segment_timer() {
+    let (mut script, mut queue) = with_small_segments(0);
+    script.deliver(&pattern(2000));
+    script.input.pop_back();
+    let error = script.get(&mut queue, Gmo::new(), 2000).unwrap_err();
+    assert_eq!((error.cause, error.outcome), (Cause::Timeout(Timeout::Segment), Outcome::InDoubt));
+    assert_eq!(script.now, u64::from(Timeouts::DEFAULT.segment));
+}
+
+#[test]
+fn a_cut_between_the_slices_of_a_wait_leaves_no_doubt() {
+    let (mut script, mut queue) = Script::open(0);
+    script.reply(SegmentType::MQGET, Reason::NO_MSG_AVAILABLE, Verb::Bare, &[]);
+    script.get(&mut queue, Gmo::new(), 10).unwrap_err();
+    script.reply(SegmentType::MQGET, Reason::NO_MSG_AVAILABLE, Verb::Bare, &[]);
+    script.bytes_until_cut = script.output.len() + script.input[0].1.len() + 1;
+    let result = script.get(&mut queue, gmo(GetOptions::NONE, 5_000), 10);
+    assert_eq!(failure(result), (2009, Outcome::NotDone));
+}
+
+#[test]
+fn a_source_or_sink_that_is_not_ready_stalls_the_call() {
+    let (mut script, queue) = Script::open(10);
+    let (mut md, mut pmo) = (Md::new(), Pmo::new());
+    script.connection.start().unwrap();
+    assert_eq!(script.resume(Some(&mut Put::new(&queue, &mut md, &mut pmo, Dry)), 5), None);
+    let length = Header::segment_len(script.output.first_chunk().unwrap()).unwrap();
+    assert_eq!((script.now, script.output.len() + 8), (0, length));
+
+    // The data that came along with the structures must not be overtaken.
+    let (mut script, mut queue) = Script::open(0);
+    let (mut gmo, mut data) = (Gmo::new(), vec![0; 4000]);
+    script.deliver(&pattern(2000));
+    script.connection.start().unwrap();
+    assert_eq!(script.resume(Some(&mut Get::new(&mut queue, &mut md, &mut gmo, Dry)), 5), None);
+    let mut get = Get::new(&mut queue, &mut md, &mut gmo, data.as_mut_slice());
+    assert_eq!(script.resume(Some(&mut get), 5).unwrap().unwrap().length, 2000);
+    assert_eq!(data[..2000], pattern(2000));
+}
+
+#[test]
+fn a_reply_to_another_call_or_a_short_one_settles_nothing() {
+    let (mut script, queue) = Script::open(10);
+    script.reply(SegmentType::MQCMIT, Reason::NONE, Verb::Bare, &[]);
+    let error = script.put(&queue, PutOptions::NONE, b"x").unwrap_err();
+    assert_eq!((error.cause, error.outcome), (Cause::Unexpected, Outcome::InDoubt));
+
+    let (mut script, queue) = Script::open(10);
+    script.reply(SegmentType::MQPUT, Reason::NONE, Verb::Bare, &[]);
+    let error = script.put(&queue, PutOptions::NONE, b"x").unwrap_err();
+    assert_eq!((error.cause, error.outcome), (Cause::Malformed(Flaw::Structure), Outcome::InDoubt));
+}
+
+#[test]
+fn a_segment_with_less_data_than_it_claims_is_refused() {
+    for conversations in [0, 10] {
+        let (mut script, mut queue) = Script::open(conversations);
+        script.deliver(&pattern(100));
+        script.withhold(40);
+        let segment = script.input[0].1.make_contiguous();
+        let length = segment.len() as u32;
+        segment[4..8].copy_from_slice(&length.to_be_bytes());
+        let error = script.get(&mut queue, Gmo::new(), 100).unwrap_err();
+        assert_eq!(error.cause, Cause::Malformed(Flaw::Length));
+    }
+}
+
+#[test]
+fn quiescing_stops_only_the_calls_that_ask_for_it_and_an_end_stops_all() {
+    let (mut script, queue) = Script::open(10);
+    let announce = |script: &mut Script, action| {
+        let body = Body::SocketAction(SocketAction::new().set_action(action).clone());
+        script.send(SegmentType::SOCKET_ACTION, Control::empty(), 0, body, &[]);
+        script.resume(None, script.now + 1)
+    };
+    script.reply_to_put();
+    script.put(&queue, PutOptions::FAIL_IF_QUIESCING, b"x").unwrap();
+    assert_eq!(announce(&mut script, Action::QUIESCE), None);
+    assert_eq!(failure(script.put(&queue, PutOptions::FAIL_IF_QUIESCING, b"x")).0, 2202);
+    script.reply_to_put();
+    script.put(&queue, PutOptions::NONE, b"x").unwrap();
+    assert_eq!(failure(announce(&mut script, Action::END_CONVERSATION).unwrap()).0, 2009);
+}
+
+#[test]
+fn news_that_no_get_awaits_is_passed_over() {
+    let (mut script, queue) = Script::open(10);
+    script.notify(request_id::DELIVERY, Notice::GET_INHIBITED, 0);
+    script.reply_to_put();
+    script.put(&queue, PutOptions::NONE, b"x").unwrap();
+
+    let (mut script, mut queue) = with_small_segments(10);
+    script.deliver(&pattern(2000));
+    script.notify(request_id::DELIVERY, Notice::GET_INHIBITED, 0);
+    let news = script.input.pop_back().unwrap();
+    script.input.insert(1, news);
+    script.confirm();
+    assert_eq!(script.get(&mut queue, Gmo::new(), 2000).unwrap(), pattern(2000));
+}
+
+#[test]
+fn a_structure_of_an_unknown_version_fails_with_its_own_reason() {
+    let (mut script, queue) = Script::open(10);
+    let mut put =
+        |md: &mut Md, pmo: &mut Pmo| failure(script.run(&mut Put::new(&queue, md, pmo, b"x"))).0;
+    assert_eq!(put(Md::new().set_version(9), &mut Pmo::new()), 2026);
+    assert_eq!(put(&mut Md::new(), Pmo::new().set_version(9)), 2173);
+    let (mut od, mut object) = (Od::new(), Object::new());
+    let mut open = Open::new(od.set_version(9), OpenOptions::OUTPUT, &mut object);
+    assert_eq!(failure(script.run(&mut open)).0, 2044);
+}
