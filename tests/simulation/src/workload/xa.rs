@@ -144,12 +144,13 @@ impl Session<'_> {
         let branch = Branch { unit, application: self.application.number, commits, is_prepared };
         let index = {
             let mut world = self.world();
+            let kept_until = world.links[self.client.link].kept_until;
             let record = &mut world.history.units[unit];
             if is_prepared != Some(false) {
                 record.link = None;
             }
             if is_prepared != Some(true) {
-                record.end_began = ending.began;
+                record.end_began = ending.began.min(kept_until);
             }
             record.fate = if commits { Fate::Done } else { Fate::NotDone };
             log!(world, "u{unit} is to {}", if commits { "commit" } else { "roll back" });
