@@ -195,3 +195,109 @@ fn a_structure_of_an_unknown_version_fails_with_its_own_reason() {
     let mut open = Open::new(od.set_version(9), OpenOptions::OUTPUT, &mut object);
     assert_eq!(failure(script.run(&mut open)).0, 2044);
 }
+
+#[test]
+fn a_cancelled_connect_ends_the_connection_and_a_cancelled_browse_dooms_nothing() {
+    let mut script = Script::new();
+    script.connection.start().unwrap();
+    assert_eq!(script.resume(Some(&mut Connect::new(&CONFIG)), 5), None);
+    script.connection.cancel();
+    assert_eq!(script.resume(Some(&mut Collect), 10).unwrap().unwrap_err().cause, Cause::Abandoned);
+
+    let (mut script, mut queue) = Script::open(10);
+    let (mut md, mut gmo) = (Md::new(), gmo(GetOptions::BROWSE_FIRST, 0));
+    script.connection.start().unwrap();
+    assert_eq!(script.resume(Some(&mut Get::new(&mut queue, &mut md, &mut gmo, [0; 0])), 5), None);
+    script.connection.cancel();
+    assert_eq!(script.connection.unit_of_work(), UnitOfWork::None);
+}
+
+#[test]
+fn the_part_of_a_reply_that_the_buffer_cannot_hold_is_skipped() {
+    let (mut script, _) = Script::open(10);
+    for _ in 0..2 {
+        script.reply(SegmentType::MQBACK, Reason::NONE, Verb::Bare, &pattern(2000));
+        script.run(&mut Backout).unwrap();
+        assert!(script.input.is_empty());
+    }
+}
+
+#[test]
+fn a_reply_on_another_conversation_is_refused() {
+    let (mut script, _) = Script::open(10);
+    script.reply(SegmentType::MQBACK, Reason::NONE, Verb::Bare, &[]);
+    // The conversation's id is the big-endian word after the length.
+    script.input[0].1[11] = 2;
+    assert_eq!(script.run(&mut Backout).unwrap_err().cause, Cause::Unexpected);
+}
+
+#[test]
+fn a_message_cannot_go_on_without_data_or_after_its_end() {
+    let (mut script, mut queue) = with_small_segments(0);
+    script.deliver(&pattern(2000));
+    script.input.truncate(1);
+    script.send(SegmentType::MQGET.reply(), Control::empty(), 0, Body::Other, &[]);
+    let empty = script.input[1].1.make_contiguous();
+    let mut header = Header::decode(empty).unwrap();
+    header.tail.set_control(Control::empty());
+    header.encode(empty);
+    let error = script.get(&mut queue, Gmo::new(), 2000).unwrap_err();
+    assert_eq!(error.cause, Cause::Malformed(Flaw::Length));
+
+    let (mut script, mut queue) = Script::open(0);
+    script.deliver(b"whole");
+    let only = script.input[0].1.make_contiguous();
+    let mut header = Header::decode(only).unwrap();
+    header.tail.set_control(Control::FIRST);
+    header.encode(only);
+    let error = script.get(&mut queue, Gmo::new(), 10).unwrap_err();
+    assert_eq!(error.cause, Cause::Malformed(Flaw::Length));
+}
+
+#[test]
+fn a_call_waits_for_the_heartbeat_that_is_going_out() {
+    let (mut script, _) = Script::new().connect_and_open(terms().set_heartbeat(1));
+    assert!(matches!(script.connection.poll_idle(Instant(1000)), Step::Send { .. }));
+    script.now = 1000;
+    script.reply(SegmentType::MQBACK, Reason::NONE, Verb::Bare, &[]);
+    script.run(&mut Backout).unwrap();
+    assert_eq!(script.sent_kinds(), [SegmentType::HEARTBEAT, SegmentType::MQBACK]);
+}
+
+/// Has room only every other time that it is asked.
+struct Fitful(Vec<u8>, bool);
+
+impl Sink for Fitful {
+    fn capacity(&self) -> usize {
+        self.0.len()
+    }
+
+    fn space(&mut self, offset: usize, _: usize) -> &mut [u8] {
+        self.1 = !self.1;
+        if self.1 { &mut [] } else { &mut self.0[offset..] }
+    }
+}
+
+#[test]
+fn a_sink_that_finds_room_within_one_poll_gets_its_data_in_order() {
+    let (mut script, mut queue) = Script::open(0);
+    let (mut md, mut gmo) = (Md::new(), Gmo::new());
+    let mut get = Get::new(&mut queue, &mut md, &mut gmo, Fitful(vec![0; 2000], false));
+    script.deliver(&pattern(2000));
+    script.connection.start().unwrap();
+    (0..10).find_map(|_| script.resume(Some(&mut get), u64::MAX)).unwrap().unwrap();
+    assert_eq!(get.data.0, pattern(2000));
+}
+
+#[test]
+fn a_get_from_several_queues_ends_with_its_wait() {
+    let (mut script, queue) = Script::open(0);
+    for time in [0, 50, 50] {
+        script.at = time;
+        script.reply(SegmentType::MQGET, Reason::NO_MSG_AVAILABLE, Verb::Bare, &[]);
+    }
+    let (mut queues, mut rotation) = ([queue], Rotation::default());
+    let (mut md, mut gmo) = (Md::new(), gmo(GetOptions::NONE, 50));
+    let mut get = GetAny::new(&mut queues[..], &mut rotation, &mut md, &mut gmo, [0; 0]);
+    assert_eq!((failure(script.run(&mut get)).0, script.now), (2033, 50));
+}
