@@ -23,10 +23,11 @@
 
   <profiles>
     <profile>
-      <!-- Packs the debug build of the native library, and builds the server for the tests. -->
+      <!-- Packs the debug build of the native library, and builds the server for the tests. The
+           features are those of `cargo test` on the workspace, whose build is reused. -->
       <id>debug</id>
       <properties>
-        <cargo.packages>--package=mqlet-java --package=mqlet-cli</cargo.packages>
+        <cargo.packages>--workspace --lib --bins --tests</cargo.packages>
         <cargo.profile>dev</cargo.profile>
         <cargo.output>${cargo.target}/debug</cargo.output>
       </properties>
