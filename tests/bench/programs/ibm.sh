@@ -10,7 +10,7 @@ fi
 
 built=$java/javax/target
 if [[ ! $built/classes/mqlet/interop/Load.class -nt $java/src/mqlet/interop/Load.java ]]; then
-    mvn --batch-mode --quiet --file "$java/pom.xml" --projects javax compile
+    mvn --batch-mode --quiet --file "$java/pom.xml" --projects javax compile >&2
 fi
 jar=$built/clients/com.ibm.mq.allclient-$version.jar
 printf 'java -Xmx1g -cp %q mqlet.interop.Load\n' "$built/classes:$jar:$built/lib/*"
