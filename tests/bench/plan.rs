@@ -37,6 +37,7 @@ pub fn rows(bindings: &[String]) -> Vec<Row> {
     let mut plan = Plan::default();
     plan.beside_bare_tcp();
     plan.beside_blocking(bindings);
+    plan.cpp_beside_c();
     plan.beside_ibm();
     plan.java_beside_ibm();
     plan.requests();
@@ -146,6 +147,15 @@ impl Plan {
             ("conversion/server", GetConverted, Some(CONVERTING)),
         ] {
             interface(name, Contender::ours(Route::Plain, workload, USUAL), Get, reason);
+        }
+    }
+
+    fn cpp_beside_c(&mut self) {
+        for (call, workload) in [("put", Put), ("get", Get)] {
+            let usual = Contender::ours(Route::Plain, workload, USUAL);
+            let contenders = [("C++", "cpp"), ("C", "c")]
+                .map(|(name, script)| usual.instead(name, Program::Outside(script.into())));
+            self.contest(format!("cpp/{call}"), &CPP, Clock::Wall, contenders);
         }
     }
 

@@ -39,3 +39,4 @@ pub const WAITING_MEMORY: Target =
 pub const WAITING_CPU: Target = target("No CPU for 1,000 waiting connections", Goal::Under(1e-4));
 pub const INTERFACES: Target =
     target("Interfaces, beside the blocking client", Goal::Ratio(1.0 / 1.2));
+pub const CPP: Target = target("The C++ classes, beside C", Goal::Ratio(1.0 / 1.05));

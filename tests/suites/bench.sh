@@ -16,6 +16,8 @@
 # The suite fills and empties the queue, warms the program up, and takes the times.
 need java openjdk-17-jdk-headless
 need mvn maven
+need cmake cmake
+need c++ g++
 need mosquitto mosquitto
 need /usr/lib/rabbitmq/bin/rabbitmq-server rabbitmq-server
 
