@@ -97,9 +97,10 @@ calls! {
         session.open_named(self.owner(), kind, name, access.into()).await
     }
 
-    /// Closes a queue, as dropping it does, and says how that went.
+    /// Closes a queue, as dropping it does, and says how that went. The reply warns of a group or
+    /// a segmented message that was left unfinished: 2241 or 2242.
     #[cancel("The queue is closed all the same.")]
-    fn close([&mut self], queue: Queue) -> Result<()> {
+    fn close([&mut self], queue: Queue) -> Result<Reply> {
         session.close(&queue, CloseOptions::NONE).await
     }
 
@@ -281,7 +282,7 @@ calls! {
 
     /// MQCLOSE. Once it has succeeded, calls on `object` fail with 2019.
     #[cancel(goes_ahead)]
-    fn close([&mut self], object: &Object, options: CloseOptions) -> Result<()> {
+    fn close([&mut self], object: &Object, options: CloseOptions) -> Result<Reply> {
         session.close(object, options).await
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Weak;
 
-use mqlet_core::client::DistributionList;
+use mqlet_core::client::{DistributionList, Reply};
 use mqlet_core::mqi::{CloseOptions, ObjectType, Od, OpenOptions, Reason, Selector};
 
 use super::Session;
@@ -41,8 +41,8 @@ impl<S: Socket> Session<S> {
         .await
     }
 
-    pub async fn close(&mut self, object: &Object, options: CloseOptions) -> Result<()> {
-        self.channel.call(Some(object.key), Verb::Close { options }).await.map(drop)
+    pub async fn close(&mut self, object: &Object, options: CloseOptions) -> Result<Reply> {
+        self.channel.call(Some(object.key), Verb::Close { options }).await
     }
 
     pub async fn inquire(

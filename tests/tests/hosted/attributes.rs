@@ -35,6 +35,17 @@ fn a_namelist_and_the_queue_manager_answer_too() {
 }
 
 #[test]
+fn the_most_selectors_get_an_answer_longer_than_a_segment() {
+    let server = start("DEFINE PROCESS(START) APPLICID('/bin/start')");
+    let mut client = connect(&server);
+    let process = client.open_object(ObjectType::PROCESS, "START", Access::INQUIRE).unwrap();
+    let values = client.inquire(&process, &[Selector::CA_APPL_ID; 256]).unwrap();
+    assert_eq!(values, vec![Attribute::from("/bin/start"); 256]);
+    let too_many = client.inquire(&process, &[Selector::CA_APPL_ID; 257]);
+    assert_eq!(reason(too_many), Reason::SELECTOR_LIMIT_EXCEEDED);
+}
+
+#[test]
 fn a_set_takes_effect_and_a_misfit_is_refused() {
     let server = start("");
     let (mut client, queue) = open(at(server.address()), Q1);

@@ -104,6 +104,14 @@ fn a_group_comes_whole_and_in_order() {
 }
 
 #[test]
+fn closing_in_the_middle_of_a_group_warns() {
+    let server = start("");
+    let (mut client, queue) = open(at(server.address()), Q1);
+    client.put_with(&queue, "one", Put::new().in_group()).unwrap();
+    assert_eq!(client.close(queue).unwrap().warning, Reason::INCOMPLETE_GROUP);
+}
+
+#[test]
 fn segments_are_joined() {
     let server = start("");
     let (mut client, queue) = open(at(server.address()), Q1);
