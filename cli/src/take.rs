@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use mqlet::mqi::{Id, Reason};
 use mqlet::{Client, Get, Message, Queue, Transaction};
 
@@ -12,6 +12,8 @@ use crate::status::{Status, tell, with_note};
 use crate::terminal::{Progress, messages_were};
 use crate::turns::Turns;
 use crate::{interrupt, values};
+
+const REST_STAYS: &str = "The rest are still on the queue";
 
 /// Which messages a command is about.
 #[derive(clap::Args)]
@@ -143,20 +145,26 @@ impl<'a> Taker<'a> {
                     "The commit of the next {count} is in doubt: they may still be on the queue"
                 )
             } else if !destination.undo() {
-                "The rest are still on the queue: any of them in the output will come again"
-                    .to_owned()
+                format!("{REST_STAYS}: any of them in the output will come again")
             } else if (1..ceiling).contains(&count) && error.downcast_ref().is_some_and(is_refusal)
             {
                 // That many did fit, on a queue that is nearly full or in a unit of work.
                 ceiling = count;
                 continue;
             } else {
-                "The rest are still on the queue".to_owned()
+                REST_STAYS.to_owned()
             };
-            let done = messages_were(self.committed);
-            return Err(with_note(error, format_args!("{done} {}. {rest}", D::DONE)));
+            return Err(self.explain::<D>(error, &rest));
+        }
+        // Ctrl-C is how a wait is meant to end. Otherwise the work is only half done.
+        if self.wait.is_none() && self.committed < self.most {
+            interrupt::check().map_err(|error| self.explain::<D>(error, REST_STAYS))?;
         }
         Ok(self.committed)
+    }
+
+    fn explain<D: Destination>(&self, error: Error, rest: &str) -> Error {
+        with_note(error, format_args!("{} {}. {rest}", messages_were(self.committed), D::DONE))
     }
 
     fn take_unit(&mut self, destination: &mut impl Destination, size: usize) -> Result<()> {

@@ -113,6 +113,19 @@ fn ctrl_c_ends_a_wait_cleanly() {
 }
 
 #[test]
+fn work_that_a_signal_cuts_short_does_not_pass_for_done() {
+    let Served { shell, server: _server, .. } = Served::new();
+    // More than a pipe holds, so the command cannot end before the signal.
+    let long = format!("{}\n", "x".repeat(2 << 20));
+    shell.feed("mqlet put DEV.QUEUE.1", format!("one\n{long}last\n")).expect(0, &[]);
+    let mut get = shell.spawn("mqlet get DEV.QUEUE.1 --all");
+    assert_eq!(get.read_line(), "one");
+    let ended = get.signal("TERM").expect(1, &["interrupted", "still on the queue"]);
+    let rest = shell.output("mqlet get DEV.QUEUE.1 --all");
+    assert!([ended.text(), &rest].concat() == long + "last\n");
+}
+
+#[test]
 fn a_server_that_stops_tells_a_waiting_get() {
     let Served { shell, server, .. } = Served::new();
     shell.output("mqlet put DEV.QUEUE.1 one");
