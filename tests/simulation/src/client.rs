@@ -16,7 +16,7 @@ use crate::wiretap::Wiretap;
 use crate::world::Shared;
 
 /// Far more polls than a call of single bytes needs.
-const MOST_STEPS: u32 = 200_000;
+const MOST_STEPS: u32 = 2_000_000;
 
 pub struct Client {
     shared: Shared,

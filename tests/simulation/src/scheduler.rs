@@ -10,7 +10,7 @@ use crate::server::Server;
 use crate::world::{Shared, World};
 
 /// Far more than any run needs, so that a loop which gets nowhere is reported.
-const MOST_TURNS: u32 = 1_000_000;
+const MOST_TURNS: u32 = 10_000_000;
 
 pub type Task<'a> = Pin<Box<dyn Future<Output = ()> + 'a>>;
 
