@@ -83,6 +83,7 @@ impl Inquire {
         };
         let asked = words.iter().map(|word| selector(kinds, word)).collect::<Result<Vec<_>, _>>();
         let asked = asked.map_err(usage)?;
+        self.target.mention_new_folder();
         self.target.with_client(|client| {
             let object = open(client, kinds[0].object_type(), name)?;
             let found = match asked.is_empty() {

@@ -96,6 +96,7 @@ struct Mover<'a> {
 
 impl Save {
     pub fn run(self) -> Result<()> {
+        self.target.mention_new_folder();
         let saved = self.target.with_client(|client| {
             let depth = depth(client, self.queue);
             let access = if self.remove { Access::GET } else { Access::BROWSE };
@@ -207,6 +208,7 @@ impl Move {
     pub fn run(self) -> Result<()> {
         let same = || format!("{} and {} are the same queue", self.from, self.to);
         ensure!(self.from != self.to, Status::Usage.because(same()));
+        self.target.mention_new_folder();
         let moved = self.target.with_client(|client| {
             let depth = depth(client, self.from);
             let keeps_context = !self.context.new_context;

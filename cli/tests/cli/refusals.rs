@@ -138,6 +138,15 @@ fn a_folder_gets_new_queues_from_a_script() {
 }
 
 #[test]
+fn a_mistyped_folder_does_not_pass_for_empty_queues() {
+    for command in ["save DEV.QUEUE.1 saved", "move DEV.QUEUE.1 DEV.QUEUE.2", "inquire DEV.QUEUE.1"]
+    {
+        let ended = Shell::new().run(&format!("mqlet {command} --local typo"));
+        ended.expect(0, &["typo does not exist"]);
+    }
+}
+
+#[test]
 fn a_folder_takes_a_long_message_after_the_script_that_its_refusal_gives() {
     let shell = Shell::new();
     shell.write("big", vec![7; 4_194_305]);
