@@ -105,6 +105,7 @@ pub fn run(lab: &mut Lab, clock: Clock, contenders: &[Contender]) -> Result<Figu
     lab.relay()?.set_delaying(route == Route::Delayed);
     let counts = contenders.iter().map(|contender| contender.calibrate(lab, turn));
     let counts = counts.collect::<Result<Vec<_>>>()?;
+    lab.settle()?;
 
     let mut samples = vec![Vec::new(); contenders.len()];
     for round in 0..rounds {

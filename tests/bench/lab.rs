@@ -232,11 +232,26 @@ impl Lab {
     fn warm_up(&mut self, key: &(Program, Route)) -> Result<()> {
         let is_java = |name: &String| self.built[name].contains("java ");
         if matches!(&key.0, Program::Outside(name) if is_java(name)) {
-            let process = self.programs.get_mut(key).context("it has just started")?;
             for _ in 0..self.effort.warm_up / 1000 {
+                let process = self.programs.get_mut(key).context("it has just started")?;
                 for workload in [Workload::Put, Workload::Get, Workload::Commit, Workload::Get] {
                     process.run(Job { workload, size: 2048, count: 500 })?;
                 }
+                self.settle()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Waits until no program uses the CPU, as a JVM does while it compiles.
+    pub fn settle(&self) -> Result<()> {
+        let cpu = || self.programs.values().map(Process::cpu).sum::<Result<Duration>>();
+        let pause = self.effort.turn / 3;
+        for _ in 0..250 {
+            let before = cpu()?;
+            std::thread::sleep(pause);
+            if pause.is_zero() || cpu()? - before < pause / 10 {
+                break;
             }
         }
         Ok(())

@@ -114,7 +114,7 @@ fn await_listener(address: SocketAddr, process: &mut Process) -> Result<()> {
     let began = Instant::now();
     while TcpStream::connect(address).is_err() {
         process.check_running()?;
-        ensure!(began.elapsed() < PATIENCE, "nothing listens on {address}");
+        ensure!(began.elapsed() < 5 * PATIENCE, "nothing listens on {address}");
         thread::sleep(Duration::from_millis(50));
     }
     Ok(())
