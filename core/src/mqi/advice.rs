@@ -68,7 +68,7 @@ advice! {
     JSSE_ERROR: "The client's TLS does not suit the channel."
         "Compare the channel's SSLCIPH and SSLPEER with the client's cipher spec and certificate.",
     CLIENT_EXIT_LOAD_ERROR: "The settings name an exit, which cannot be loaded."
-        "mqlet runs no exits: remove it, or use a channel that needs none.",
+        "Remove it, or use a channel that needs none: mqlet runs no exits.",
     READ_AHEAD_MSGS: "The client holds messages that the program has not taken."
         "Get them before closing.",
     KEY_REPOSITORY_ERROR: "The certificates or the private key could not be read."
