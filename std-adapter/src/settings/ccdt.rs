@@ -100,7 +100,8 @@ pub(super) fn channels(location: &Given, wanted: &Values) -> Result<Vec<Values>,
         weight => (1 + (-(1.0 - fastrand::f64()).ln() / f64::from(weight) * 1e15) as u64, None),
     };
     chosen.sort_by_cached_key(|channel| rank(channel));
-    chosen.into_iter().map(|channel| reader.values_of(channel)).collect()
+    let asks_tls = wanted.switch(Setting::Tls)? == Some(true);
+    chosen.into_iter().map(|channel| reader.values_of(channel, asks_tls)).collect()
 }
 
 fn path_of(Given { text, source }: &Given) -> Result<PathBuf, SettingsError> {
@@ -188,7 +189,7 @@ impl Reader<'_> {
         Ok(chosen)
     }
 
-    fn values_of(&self, channel: &Channel<'_>) -> Result<Values, SettingsError> {
+    fn values_of(&self, channel: &Channel<'_>, asks_tls: bool) -> Result<Values, SettingsError> {
         let Channel { connection_management: management, transmission_security: security, .. } =
             channel;
         let Exits { security: exit, send, receive } = &channel.exits;
@@ -208,8 +209,8 @@ impl Reader<'_> {
                 );
             }
         };
-        // As in IBM's client, a peer name counts only beside a cipher spec.
-        let has_tls = self.get(security.cipher_specification)?.is_some();
+        // As in IBM's client, a peer name does not turn TLS on. It counts wherever TLS is on.
+        let has_tls = asks_tls || self.get(security.cipher_specification)?.is_some();
         let mut values = Values::default();
         for (setting, field) in [
             (Setting::Channel, channel.name),

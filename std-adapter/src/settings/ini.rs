@@ -5,7 +5,7 @@ use std::path::Path;
 use mqlet_core::mqi::Reason;
 
 use super::file::{TextFile, assignment};
-use super::values::{Given, Values};
+use super::values::{Given, Values, switch};
 use super::{Environment, Setting, SettingsError, Source, tls};
 
 /// What a key does here.
@@ -16,11 +16,13 @@ enum Key {
     Server,
     /// Asks, unless it is off, for more of TLS than we do.
     TlsPolicy,
+    /// As `TlsPolicy`, unless its value passes this test.
+    TlsLimit(fn(&str) -> bool),
     /// Tunes IBM's own client, or allows what we never do.
     Harmless,
 }
 
-use Key::{Harmless, Sets, TlsPolicy};
+use Key::{Harmless, Sets, TlsLimit, TlsPolicy};
 
 /// The stanzas that concern a connection. Any other key in these is refused, since it may be one
 /// of them misspelt.
@@ -42,8 +44,11 @@ const KEYS: &[(&str, &str, Key)] = &[
     ("SSL", "SSLFipsRequired EncryptionPolicySuiteB SSLCryptoHardware", TlsPolicy),
     ("SSL", "OCSPAuthentication OCSPCheckExtensions CDPCheckExtensions", TlsPolicy),
     ("SSL", "ClientRevocationChecks AllowedCipherSpecs SSLKeyResetCount", TlsPolicy),
-    ("SSL", "AllowSSLV3 AllowTLSV1 AllowTLSV13 AllowWeakCipherSpec AllowOutboundSNI", Harmless),
-    ("SSL", "CertificateValPolicy PeerCertChainValidation MinimumRSAKeySize", Harmless),
+    ("SSL", "AllowTLSV13", TlsLimit(|value| switch(value) == Ok(true))),
+    // No shorter key is ever accepted.
+    ("SSL", "MinimumRSAKeySize", TlsLimit(|bits| matches!(bits.parse(), Ok(0..=2048_u32)))),
+    ("SSL", "AllowSSLV3 AllowTLSV1 AllowWeakCipherSpec AllowOutboundSNI", Harmless),
+    ("SSL", "CertificateValPolicy PeerCertChainValidation", Harmless),
     ("SSL", "EnvironmentScope OCSPTimeout SSLHTTPProxyName SSLHTTPConnectTimeout", Harmless),
 ];
 
@@ -91,7 +96,7 @@ fn parse(file: &TextFile) -> Result<Ini, SettingsError> {
         let is_named = |names: &str| names.split(' ').any(|known| known.eq_ignore_ascii_case(name));
         match KEYS.iter().find(|(_, names, _)| is_named(names)) {
             Some(&(home, _, key)) if home == stanza => ini.take(key, name, value, &place),
-            Some((home, _, Sets(_) | Key::Server | TlsPolicy)) => {
+            Some((home, _, Sets(_) | Key::Server | TlsPolicy | TlsLimit(_))) => {
                 return Err(file.refuse(&place, format!("{name} belongs under {home}:")));
             }
             None if KEYS.iter().any(|(home, ..)| *home == stanza) => {
@@ -113,7 +118,8 @@ impl Ini {
             Sets(setting) => self.values.set(setting, value, place),
             Key::Server => self.server = Some(Given::new(value, place.clone())),
             TlsPolicy => tls::note_policy(&mut self.values, name, value, place),
-            Harmless => {}
+            TlsLimit(is_met) if !is_met(value) => self.values.set(Setting::TlsPolicy, name, place),
+            TlsLimit(_) | Harmless => {}
         }
     }
 }

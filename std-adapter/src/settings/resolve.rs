@@ -33,6 +33,13 @@ pub(super) fn resolve(
         let problem = "the client's own text is always UTF-8; remove the setting, or give 1208";
         return Err(values.refuse(Setting::Ccsid, problem));
     }
+    let local = local_address(values)?;
+    for other in &channels[1..] {
+        if local_address(other)? != local {
+            let problem = "its channel has another local address than the first that is tried";
+            return Err(other.refuse(Setting::Server, problem));
+        }
+    }
     let (user, password) = credentials(values, environment)?;
     let timer = |setting, default| Ok(values.timer(setting)?.unwrap_or(default));
     Ok(Settings {
@@ -40,7 +47,7 @@ pub(super) fn resolve(
         user,
         password,
         allow_password_without_tls: values.switch(Setting::AllowPasswordWithoutTls)? == Some(true),
-        local_address: local_address(values)?,
+        local_address: local,
         timeouts: Timeouts {
             connect: timer(Setting::ConnectTimeout, DEFAULTS.timeouts.connect)?,
             request: timer(Setting::RequestTimeout, DEFAULTS.timeouts.request)?,

@@ -296,3 +296,37 @@ fn what_turns_tls_on() {
     let old = secured("TLS_RSA_WITH_AES_128_CBC_SHA256");
     old.refuses(given(), Reason::UNSUPPORTED_CIPHER_SUITE, "line 1");
 }
+
+#[cfg(feature = "tls")]
+#[test]
+fn a_tables_peer_name_counts_whoever_turns_tls_on() {
+    let security = r#""transmissionSecurity": {"certificatePeerName": "CN=QM9"}, "type""#;
+    let machine = with_table(table("h").replace(r#""type""#, security));
+    let tls = |builder| machine.resolve(builder).endpoints.remove(0).tls;
+    assert_eq!(tls(given()), None);
+    for builder in [given().tls(true), given().ca_file("ca.pem"), given().cipher_spec("ANY")] {
+        assert_eq!(tls(builder).unwrap().peer_name, Some("CN=QM9".parse().unwrap()));
+    }
+}
+
+#[cfg(feature = "tls")]
+#[test]
+fn an_ini_files_limits_on_tls_are_met_or_refused() {
+    let with = |line| Machine::new(&[]).file("mqclient.ini", format!("SSL:\n {line}"));
+    let secure = || given().server("h").tls(true);
+    for line in ["AllowTLSV13=TRUE", "MinimumRSAKeySize=2048"] {
+        assert_eq!(with(line).places(secure()), "h(1414)");
+    }
+    for line in ["AllowTLSV13=FALSE", "MinimumRSAKeySize=4096"] {
+        with(line).refuses(secure(), Reason::SSL_CONFIG_ERROR, "line 2");
+        assert_eq!(with(line).places(given().server("h")), "h(1414)");
+    }
+}
+
+#[test]
+fn channels_that_differ_in_their_local_address_are_refused() {
+    let local = r#""connectionManagement": {"localAddress": [{"host": "192.0.2.1"}]},"#;
+    let machine = with_table(TABLE.replace(r#""Z","#, &format!(r#""Z", {local}"#)));
+    machine.refuses(given().queue_manager("PAY"), Reason::CD_ERROR, "another local address");
+    assert_eq!(machine.resolve(given().channel("Z")).local_address, "192.0.2.1:0".parse().ok());
+}

@@ -39,7 +39,7 @@ pub(super) fn from_values(values: &Values) -> Result<Option<TlsSettings>, Settin
         return Ok(None);
     }
     if values.get(Setting::TlsPolicy).is_some() {
-        return Err(values.refuse(Setting::TlsPolicy, "it is not supported; turn it off"));
+        return Err(values.refuse(Setting::TlsPolicy, "it is not supported; remove it"));
     }
     terms(values).map(Some)
 }
