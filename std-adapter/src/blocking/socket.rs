@@ -1,7 +1,7 @@
 //! A socket of the standard library, with deadlines.
 
 use std::io::{self, IoSlice, IoSliceMut, Read};
-use std::net::{SocketAddr, TcpStream, ToSocketAddrs};
+use std::net::{SocketAddr, TcpStream};
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -45,12 +45,13 @@ impl Timeout {
 impl Socket for BlockingSocket {
     const YIELDS: bool = false;
 
-    async fn resolve(host: &str, port: u16, until: Instant) -> io::Result<Vec<SocketAddr>> {
-        // The system's resolver takes no deadline, so it gets a thread that can be left behind.
-        let (name, (answer, answered)) = ((host.to_owned(), port), mpsc::channel());
-        thread::Builder::new().spawn(move || answer.send(name.to_socket_addrs()))?;
-        let addresses = answered.recv_timeout(remaining(until));
-        Ok(addresses.or(Err(io::ErrorKind::TimedOut))??.collect())
+    async fn outwait<T: Send + 'static>(
+        job: impl FnOnce() -> T + Send + 'static,
+        until: Instant,
+    ) -> io::Result<Option<T>> {
+        let (answer, answered) = mpsc::channel();
+        thread::Builder::new().spawn(move || _ = answer.send(job()))?;
+        Ok(answered.recv_timeout(remaining(until)).ok())
     }
 
     async fn connect(to: SocketAddr, from: Option<SocketAddr>, until: Instant) -> io::Result<Self> {
@@ -94,4 +95,9 @@ impl Socket for BlockingSocket {
 
 fn remaining(until: Instant) -> Duration {
     until.saturating_duration_since(Instant::now())
+}
+
+#[test]
+fn a_resolver_that_hangs_meets_the_connect_timer() {
+    super::block_on(crate::driver::testing::dial_past_a_hung_resolver::<BlockingSocket>());
 }

@@ -98,7 +98,10 @@ impl<S: Socket> Driver<S> {
         let addresses = match endpoint.host.parse() {
             Ok(ip) => vec![SocketAddr::new(ip, endpoint.port)],
             Err(_) => {
-                S::resolve(&endpoint.host, endpoint.port, until).await.map_err(unreachable)?
+                let (resolver, host, port) = (self.resolver, endpoint.host.clone(), endpoint.port);
+                let answer = S::outwait(move || resolver(&host, port), until).await;
+                let late = || unreachable("looking up the host's name timed out");
+                answer.map_err(unreachable)?.ok_or_else(late)?.map_err(unreachable)?
             }
         };
         *step = ConnectStep::Tcp;

@@ -5,11 +5,13 @@
 
 mod dial;
 mod stream;
+#[cfg(test)]
+pub(crate) mod testing;
 #[cfg_attr(not(feature = "tls"), path = "no_tls.rs")]
 mod tls;
 
 use std::io::{self, IoSlice, IoSliceMut};
-use std::net::SocketAddr;
+use std::net::{SocketAddr, ToSocketAddrs};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -27,7 +29,12 @@ pub(crate) trait Socket: Sized {
     /// Whether its futures yield, so that a call can be dropped half-way.
     const YIELDS: bool;
 
-    async fn resolve(host: &str, port: u16, until: Instant) -> io::Result<Vec<SocketAddr>>;
+    /// Runs a job that takes no deadline, on a thread that can be left behind. Gives `None` if it
+    /// has not ended.
+    async fn outwait<T: Send + 'static>(
+        job: impl FnOnce() -> T + Send + 'static,
+        until: Instant,
+    ) -> io::Result<Option<T>>;
 
     async fn connect(to: SocketAddr, from: Option<SocketAddr>, until: Instant) -> io::Result<Self>;
 
@@ -134,6 +141,7 @@ const STALE_AFTER_MILLIS: u64 = 20;
 pub(crate) struct Driver<S> {
     pub connection: Connection<Box<[u8]>>,
     pub interrupter: Interrupter,
+    resolver: fn(&str, u16) -> io::Result<Vec<SocketAddr>>,
     stream: Option<Stream<S>>,
     /// Why the transport failed.
     failure: Option<io::Error>,
@@ -148,6 +156,7 @@ impl<S: Socket> Driver<S> {
         Self {
             connection: Connection::new(vec![0; BUFFER_LEN].into()),
             interrupter: Interrupter::default(),
+            resolver: |host, port| Ok((host, port).to_socket_addrs()?.collect()),
             stream: None,
             failure: None,
             arguments: Arguments::Borrowed,

@@ -2,11 +2,13 @@
 
 use std::io::{self, IoSlice, IoSliceMut, Read};
 use std::net::SocketAddr;
+use std::thread;
 use std::time::Instant;
 
 use socket2::SockRef;
 use tokio::io::Interest;
-use tokio::net::{TcpSocket, TcpStream, lookup_host};
+use tokio::net::{TcpSocket, TcpStream};
+use tokio::sync::oneshot;
 use tokio::time::{sleep_until, timeout_at};
 
 use crate::driver::{Pace, Socket, new_socket, send, transferred};
@@ -32,8 +34,14 @@ impl TokioSocket {
 impl Socket for TokioSocket {
     const YIELDS: bool = true;
 
-    async fn resolve(host: &str, port: u16, until: Instant) -> io::Result<Vec<SocketAddr>> {
-        Ok(timeout_at(until.into(), lookup_host((host, port))).await??.collect())
+    async fn outwait<T: Send + 'static>(
+        job: impl FnOnce() -> T + Send + 'static,
+        until: Instant,
+    ) -> io::Result<Option<T>> {
+        // Not `spawn_blocking`: the runtime would wait for the job before the program could end.
+        let (answer, answered) = oneshot::channel();
+        thread::Builder::new().spawn(move || _ = answer.send(job()))?;
+        Ok(timeout_at(until.into(), answered).await.ok().and_then(Result::ok))
     }
 
     async fn connect(to: SocketAddr, from: Option<SocketAddr>, until: Instant) -> io::Result<Self> {
@@ -73,4 +81,11 @@ impl Socket for TokioSocket {
     async fn sleep(until: Instant) {
         sleep_until(until.into()).await;
     }
+}
+
+#[test]
+fn a_resolver_that_hangs_holds_up_neither_the_call_nor_the_runtimes_end() {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    runtime.block_on(crate::driver::testing::dial_past_a_hung_resolver::<TokioSocket>());
+    drop(runtime);
 }
