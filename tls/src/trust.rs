@@ -65,15 +65,29 @@ fn may_sign(certificate: &Certificate) -> bool {
         .is_ok_and(|(_, parsed)| parsed.is_ca() || parsed.version() == X509Version::V1)
 }
 
-/// A chain that fails from a self-signed certificate fails for want of trust, whatever else the
-/// verifier met first.
+/// Names the fault in a certificate that the verifier refused. A chain that fails from a
+/// self-signed certificate fails for want of trust, whatever else the verifier met first.
 fn blame(certificate: &CertificateDer<'_>, error: rustls::Error) -> rustls::Error {
-    match parse_x509_certificate(certificate) {
-        Ok((_, parsed)) if parsed.subject() == parsed.issuer() => {
-            CertificateError::UnknownIssuer.into()
-        }
-        _ => error,
+    let Ok((_, parsed)) = parse_x509_certificate(certificate) else { return error };
+    let unfit = |fault| {
+        let problem = format!("the certificate of {} {fault}", parsed.subject());
+        refusal(Reason::SSL_INITIALIZATION_ERROR, problem)
+    };
+    let is_unexplained =
+        matches!(error, rustls::Error::InvalidCertificate(CertificateError::Other(_)));
+    if parsed.version() == X509Version::V1 {
+        unfit("is of X.509 version 1; issue it again with an extension, such as subjectAltName")
+    } else if parsed.subject() == parsed.issuer() {
+        CertificateError::UnknownIssuer.into()
+    } else if is_unexplained && parsed.is_ca() {
+        unfit("calls itself an authority; issue it again with basicConstraints=CA:FALSE")
+    } else {
+        error
     }
+}
+
+fn refusal(reason: Reason, problem: String) -> rustls::Error {
+    CertificateError::Other(OtherError(Arc::new(Error::new(reason, problem)))).into()
 }
 
 /// The part that the two verifier traits share.
@@ -120,7 +134,8 @@ impl ServerCertVerifier for ServerVerifier {
         _: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, rustls::Error> {
-        let parsed = ParsedCertificate::try_from(certificate)?;
+        let parsed =
+            ParsedCertificate::try_from(certificate).map_err(|error| blame(certificate, error))?;
         if !self.trust.pins(certificate, now)? {
             let Trust { roots, algorithms, .. } = &self.trust;
             verify_server_cert_signed_by_trust_anchor(
@@ -133,14 +148,11 @@ impl ServerCertVerifier for ServerVerifier {
             .map_err(|error| blame(certificate, error))?;
         }
         let subject = Subject::of(certificate).ok_or(CertificateError::BadEncoding)?;
-        let refuse = |reason, problem| {
-            Err(CertificateError::Other(OtherError(Arc::new(Error::new(reason, problem)))).into())
-        };
         if let Some(pattern) = self.peer_name.as_ref().filter(|name| !name.matches(&subject)) {
             let problem = format!(
                 "the server's certificate is for {subject}, which the peer name {pattern} does not match"
             );
-            return refuse(Reason::SSL_PEER_NAME_MISMATCH, problem);
+            return Err(refusal(Reason::SSL_PEER_NAME_MISMATCH, problem));
         }
         if let Some(Err(error)) = self.host.as_ref().map(|host| verify_server_name(&parsed, host)) {
             let rustls::Error::InvalidCertificate(detail) = error else { return Err(error) };
@@ -148,7 +160,7 @@ impl ServerCertVerifier for ServerVerifier {
                 "the server's certificate ({subject}) is for another host: {detail}; \
                  connect by a name in it, or give a CA file and a peer name that matches it"
             );
-            return refuse(Reason::SSL_INITIALIZATION_ERROR, problem);
+            return Err(refusal(Reason::SSL_INITIALIZATION_ERROR, problem));
         }
         Ok(ServerCertVerified::assertion())
     }
@@ -202,4 +214,52 @@ impl ClientCertVerifier for ClientVerifier {
     }
 
     verify_signatures!();
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io;
+    use std::time::Duration;
+
+    use super::*;
+    use crate::{CipherSpec, Side};
+
+    /// From OpenSSL 3.0's `x509 -req -CA`, with no extensions.
+    const VERSION_1: &str = "\
+-----BEGIN CERTIFICATE-----
+MIIBFTCBvAIUVvtg1t/WTTax5Zp6tDafulykkRUwCgYIKoZIzj0EAwIwDTELMAkG
+A1UEAwwCQ0EwHhcNMjcwMTA0MTI0MzM2WhcNMjcwMTA3MTI0MzM2WjAOMQwwCgYD
+VQQDDANRTTEwWTATBgcqhkjOPQIBBggqhkjOPQMBBwNCAATEgfzwx85ewng4p+N1
+CCiipzkoIaf8xPb3YPFv9SId9JSbgm1dMYTikQSpaB9kAhutrJmoABP1On149sD+
+DgpQMAoGCCqGSM49BAMCA0gAMEUCIH+0e8b3oDZRo6ucxicV1/+xJLiBiybvmbor
+bkhH40VdAiEAzwemAnBzWp9EX1ZfWHXG0D+q6J6sX+g6ULrVkz7R02w=
+-----END CERTIFICATE-----";
+
+    /// From OpenSSL 3.0's `req -x509 -CA`.
+    const AUTHORITY: &str = "\
+-----BEGIN CERTIFICATE-----
+MIIBbzCCARagAwIBAgIUesiz+4qNJeu/2iD3hpj36GXIWnswCgYIKoZIzj0EAwIw
+DTELMAkGA1UEAwwCQ0EwHhcNMjcwMTA0MTI0MzM3WhcNMjcwMTA3MTI0MzM3WjAO
+MQwwCgYDVQQDDANhcHAwWTATBgcqhkjOPQIBBggqhkjOPQMBBwNCAAQBZ2NfnlyT
+NABJXgTv+RYVnor9NiJfOwNifrPAsqLFCwMbayYaS4AVCERNFmyk83K7iL7HGK9q
+d56T2p9i65AEo1MwUTAdBgNVHQ4EFgQUOjEp5iOdocqcoVVBhTH4vLk5wSMwHwYD
+VR0jBBgwFoAU9dlSdRVfCFkDV6XNv1YmQmxynikwDwYDVR0TAQH/BAUwAwEB/zAK
+BggqhkjOPQQDAgNHADBEAiBi5AEXm8ErS0Obh1LyYI5XbxU6RJlFUMs2Z3CW8+PJ
+kAIgZKomTdWTNLlv8+l/u/+g3oBT7J5JdYHUVABAb/dshMI=
+-----END CERTIFICATE-----";
+
+    #[test]
+    fn what_openssl_issues_by_default_is_refused_with_the_cure() {
+        let trust = Trust::new(Vec::new(), &CipherSpec::default().provider());
+        let verifier = ServerVerifier { trust, host: None, peer_name: None };
+        for (text, cure) in [(VERSION_1, "subjectAltName"), (AUTHORITY, "CA:FALSE")] {
+            let der = Certificate::from(pem::parse(text).unwrap().into_contents());
+            let issued = parse_x509_certificate(&der).unwrap().1.validity().not_before.timestamp();
+            let now = UnixTime::since_unix_epoch(Duration::from_secs(issued as u64));
+            let name = "localhost".try_into().unwrap();
+            let error = verifier.verify_server_cert(&der, &[], &name, &[], now).unwrap_err();
+            let error = Error::in_handshake(&io::Error::other(error), Side::Server);
+            assert!(error.problem.contains(cure), "{error}");
+        }
+    }
 }
