@@ -179,3 +179,23 @@ fn a_flipped_bit_is_refused_or_harmless() {
         assert!(refusals > 0);
     }
 }
+
+#[test]
+fn a_plain_file_is_not_taken_for_the_folder() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let error = Server::builder().data_folder(file.path()).start().unwrap_err();
+    assert!(error.to_string().contains("is not a folder"), "{error}");
+}
+
+#[cfg(unix)]
+#[test]
+fn only_the_owner_can_read_a_store_even_in_an_open_folder() {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
+    let open = TempDir::new().unwrap();
+    fs::set_permissions(&open, fs::Permissions::from_mode(0o755)).unwrap();
+    for (folder, expected) in [(open.path(), 0o755), (&open.path().join("new"), 0o700)] {
+        drop(Server::builder().data_folder(folder).start().unwrap());
+        assert_eq!((mode(folder), mode(&folder.join(FILE))), (expected, 0o600));
+    }
+}

@@ -1,4 +1,4 @@
-//! The store on disk: one redb file in a folder that only its owner can enter.
+//! The store on disk: one redb file that only its owner can read.
 
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, Write};
@@ -56,7 +56,11 @@ impl DiskStore {
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(folder).map_err(in_folder)?;
+        // One that exists keeps its mode: it may be the user's own, with other things in it.
+        builder.recursive(true).create(folder).map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => StoreError::Io(format!("{folder:?} is not a folder")),
+            _ => in_folder(error),
+        })?;
 
         let mut lock = private_file(&folder.join(LOCK_FILE)).map_err(in_folder)?;
         lock.try_lock().map_err(|error| match error {
