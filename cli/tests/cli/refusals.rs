@@ -78,7 +78,9 @@ fn a_password_comes_from_a_variable_or_a_file_and_is_never_shown() {
     let ping = shell.run("MQLET_PASSWORD='wrong pw' mqlet ping --user app");
     let ping = ping.expect(1, &["2035", "app", "DEV.APP.SVRCONN"]);
     assert!(ping.text().contains("FAILED  user"), "{}", ping.text());
-    assert!(![ping.text(), &ping.errors, &shell.output("cat log")].concat().contains(" pw"));
+    let log = shell.output("cat log");
+    assert!(log.contains("\"app\" has another password"), "{log}");
+    assert!(![ping.text(), &ping.errors, &log].concat().contains(" pw"));
 }
 
 #[test]
