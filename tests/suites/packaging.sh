@@ -65,6 +65,7 @@ check_crates() {
     cp "$CARGO_TARGET_DIR/debug/mqlet" command
     main_job ./command
     cargo check --quiet --package mqlet-embedded
+    cargo check --quiet --package mqlet --no-default-features
 }
 
 # The root holds the command alone. Its user is in no password file, and may write nowhere.
