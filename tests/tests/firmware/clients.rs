@@ -139,3 +139,15 @@ fn each_client_offers_the_calls_that_a_round_trip_leaves_out() {
     let mut client = Async::new(world.link(), world.clone(), &mut buffer);
     assert_eq!(finish(check_other_calls(&mut client, &world)), Ok(()));
 }
+
+/// They fit in one array, so they are of one type, whose code is in flash once.
+#[test]
+fn clients_with_buffers_of_two_sizes_are_the_same_code() {
+    let (world, mut small, mut large) = (World::new(), [0; 1024], [0; 4096]);
+    for mut client in [
+        Blocking::new(world.link(), world.clone(), &mut small),
+        Blocking::new(world.link(), world.clone(), &mut large),
+    ] {
+        assert_eq!(finish(round_trip(&mut client, 5_000)), Ok(()));
+    }
+}
