@@ -53,11 +53,11 @@ fn fill(folder: &TempDir) -> Server {
     client.xa().end(&xid(), XaFlags::SUCCESS).unwrap();
     assert_eq!(client.xa().prepare(&xid()).unwrap(), Vote::Prepared);
     client.xa().close().unwrap();
-    client.put(&queue, &urgent.with_property("region", "EU").unwrap()).unwrap();
+    client.put(&queue, urgent.with_property("region", "EU").unwrap()).unwrap();
     let mut unit = client.transaction().unwrap();
     unit.get(&queue).unwrap().unwrap();
     unit.backout().unwrap();
-    client.put(&queue, &Message::new(large())).unwrap();
+    client.put(&queue, Message::new(large())).unwrap();
     server
 }
 

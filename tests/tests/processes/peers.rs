@@ -56,7 +56,7 @@ impl Peer {
     }
 
     #[track_caller]
-    fn is_refused(mut self, status: &str) {
+    fn expect_refusal(mut self, status: &str) {
         assert_eq!(self.next(), status);
         let end = self.0.read(&mut [0]).map_err(|error| error.kind());
         assert!(matches!(end, Ok(0) | Err(ErrorKind::ConnectionReset)), "{end:?}");
@@ -79,7 +79,7 @@ fn a_claim_of_two_gibibytes_is_refused_by_its_header() {
             (Peer::connected(server), &message, "STATUS 18"),
         ] {
             peer.send(bytes);
-            peer.is_refused(status);
+            peer.expect_refusal(status);
         }
     });
 }
@@ -92,7 +92,7 @@ fn messages_that_never_end_cannot_fill_the_memory() {
         let unfinished = segments.split_last().unwrap().1.concat();
         let mut endless = Peer::connected(server);
         endless.send(&[&unfinished[..], &segments[1]].concat());
-        endless.is_refused("STATUS 11");
+        endless.expect_refusal("STATUS 11");
 
         // Together they are more than the cap.
         let hog = |_| {
@@ -117,8 +117,8 @@ fn a_silent_peer_and_one_that_drips_are_ended_after_thirty_seconds() {
         while slow.0.peek(&mut [0]).is_err() {
             _ = slow.0.write(&[bytes.next().expect("it is still let drip")]);
         }
-        slow.is_refused("STATUS 8");
-        silent.is_refused("STATUS 8");
+        slow.expect_refusal("STATUS 8");
+        silent.expect_refusal("STATUS 8");
     });
 }
 
@@ -128,7 +128,7 @@ fn more_silent_peers_than_descriptors_keep_nobody_out() {
     against(&format!("ulimit -n 64; {}", Served::SCRIPT), |server| {
         let mut silent: Vec<_> = (0..900).map(|_| Peer::silent(server)).collect();
         is_served(server.connect());
-        silent.remove(0).is_refused("STATUS 22");
+        silent.remove(0).expect_refusal("STATUS 22");
     });
 }
 
@@ -146,7 +146,7 @@ fn handles_and_conversations_have_an_end() {
             assert_eq!(peer.next(), "SOCKET_ACTION");
         }
         peer.send(&client::act(Action::START_CONVERSATION, 11));
-        peer.is_refused("STATUS 30");
+        peer.expect_refusal("STATUS 30");
     });
 }
 
