@@ -29,6 +29,7 @@ fn main() {
     write("mqsc", admin_checks::SCRIPTS.iter().map(|seed| seed.as_bytes().to_vec()).collect());
     write("commands", admin_checks::commands());
     write("settings", SEEDS.iter().map(|seed| seed.as_bytes().to_vec()).collect());
+    write("packet", vec![b"\0\0\0\x01aI\0\0\0\x11\0\0\0\x08mcd.TypeT\0\0\0\x02hi".into()]);
     write("trace", vec![TRACE.into()]);
     for target in ["client", "server", "relay", "structures"] {
         write(target, (0..50).map(seeded).collect());

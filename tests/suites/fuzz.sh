@@ -46,7 +46,7 @@ declare -A aims=(
     [outbox]=embedded-adapter/src/outbox [pcf]=core/src/message/pcf
     [properties]=core/src/message/rfh2 [relay]=core/src/client [server]=queue-manager/src/channel
     [settings]=std-adapter/src/settings [structures]=queue-manager/src/engine
-    [trace]=std-adapter/src/trace/reader.rs
+    [packet]=bindings/java/native/src/packet.rs [trace]=std-adapter/src/trace/reader.rs
 )
 
 # covered SOURCES TARGET...: prints the share of those lines that the targets reach together.

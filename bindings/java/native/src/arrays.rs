@@ -30,10 +30,6 @@ pub fn bytes(env: &Env<'_>, array: &JByteArray<'_>) -> Result<Vec<u8>> {
     prefix(env, array, array.len(env)? as i32)
 }
 
-pub fn text(bytes: &[u8]) -> Result<&str> {
-    str::from_utf8(bytes).map_err(|error| Fault::new(Reason::NOT_CONVERTED, error))
-}
-
 pub fn integers(env: &Env<'_>, array: &JIntArray<'_>) -> Result<Vec<i32>> {
     let length = array.len(env)?;
     if length > MAX_MESSAGE_LEN as usize / 4 {
@@ -67,38 +63,4 @@ pub fn records<S: Structure + Default>(env: &Env<'_>, array: &JByteArray<'_>) ->
 
 pub fn store_records(env: &Env<'_>, array: &JByteArray<'_>, all: &[impl Structure]) -> Result<()> {
     write(env, array, 0, &all.iter().map(Structure::as_bytes).collect::<Vec<_>>().concat())
-}
-
-/// Reads what `mqlet.internal.Packet` writes: big-endian numbers, and text after its length.
-pub struct Packet<'a>(pub &'a [u8]);
-
-impl<'a> Packet<'a> {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn take<const N: usize>(&mut self) -> Result<[u8; N]> {
-        let (first, rest) = self.0.split_first_chunk().ok_or_else(cut)?;
-        self.0 = rest;
-        Ok(*first)
-    }
-
-    pub fn bytes(&mut self) -> Result<&'a [u8]> {
-        let length = u32::from_be_bytes(self.take()?);
-        self.0.split_off(..length as usize).ok_or_else(cut)
-    }
-
-    pub fn text(&mut self) -> Result<&'a str> {
-        text(self.bytes()?)
-    }
-}
-
-/// Writes what [`Packet::bytes`] reads.
-pub fn pack(packet: &mut Vec<u8>, bytes: &[u8]) {
-    packet.extend((bytes.len() as u32).to_be_bytes());
-    packet.extend(bytes);
-}
-
-fn cut() -> Fault {
-    Fault::new(Reason::BUFFER_ERROR, "the packet is cut short")
 }

@@ -9,6 +9,8 @@ use jni::{Env, EnvUnowned, jni_sig, jni_str};
 use mqlet::mqi::Reason;
 use mqlet::xa::XaCode;
 
+use crate::packet::Malformed;
+
 pub type Result<T> = std::result::Result<T, Fault>;
 
 /// The contents of a `mqlet.internal.Failure`.
@@ -65,6 +67,12 @@ impl From<mqlet::Error> for Fault {
 impl From<mqlet::content::Error> for Fault {
     fn from(error: mqlet::content::Error) -> Self {
         Self::new(error.reason, error.cause)
+    }
+}
+
+impl From<Malformed> for Fault {
+    fn from(Malformed(reason, cause): Malformed) -> Self {
+        Self::new(reason, cause)
     }
 }
 

@@ -11,6 +11,7 @@ mod fault;
 mod list;
 mod messages;
 mod objects;
+mod packet;
 mod poison;
 mod session;
 pub mod settings;

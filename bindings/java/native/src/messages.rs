@@ -5,10 +5,10 @@ use jni::{Env, EnvUnowned, jni_mangle};
 use mqlet::mqi::{GetOptions, Gmo, Md, Od, Pmo, Reason};
 use mqlet::{Cause, Parts, Sink};
 
-use crate::arrays::{self, Packet};
 use crate::connection::{self, State};
 use crate::fault::{Fault, Result, enter, with_stack};
-use crate::{content, poison};
+use crate::packet::Packet;
+use crate::{arrays, content, poison};
 
 /// MQPUT to `object`, or with an `od` MQPUT1. Any `properties` go in a header before the data.
 #[jni_mangle("mqlet.internal.Native")]
@@ -87,7 +87,10 @@ pub fn get<'local>(
                 Ok(reply) => (reply.warning, reply.length),
                 Err(error) if error.reason() == Reason::NO_MSG_AVAILABLE => return Ok(None),
                 Err(error) => match error.cause() {
-                    Cause::BufferTooShort { needed } => (error.reason(), needed as usize),
+                    // It is still on its queue, so there is nothing to move.
+                    Cause::BufferTooShort { needed } => {
+                        return Ok(Some((error.reason(), needed as usize)));
+                    }
                     _ => return Err(error.into()),
                 },
             };

@@ -4,9 +4,9 @@ use jni::objects::{JByteArray, JClass, JIntArray};
 use jni::{Env, EnvUnowned, jni_mangle};
 use mqlet::mqi::{CloseOptions, Od, OpenOptions, Reason, Selector};
 
-use crate::arrays;
 use crate::connection::{self, State};
 use crate::fault::{Fault, Result, enter};
+use crate::{arrays, packet};
 
 #[jni_mangle("mqlet.internal.Native")]
 pub fn open(
@@ -27,14 +27,20 @@ pub fn open(
 }
 
 #[jni_mangle("mqlet.internal.Native")]
-pub fn close(env: EnvUnowned<'_>, _: JClass<'_>, connection: i64, object: i64, options: i32) {
+pub fn close(
+    env: EnvUnowned<'_>,
+    _: JClass<'_>,
+    connection: i64,
+    object: i64,
+    options: i32,
+) -> i32 {
     enter(env, |_| {
         connection::with(connection, |State { client, objects }| {
-            client.mqi().close(objects.get(object)?, CloseOptions(options))?;
+            let reply = client.mqi().close(objects.get(object)?, CloseOptions(options))?;
             objects.remove(object);
-            Ok(())
+            Ok(reply.warning.0)
         })
-    });
+    })
 }
 
 #[jni_mangle("mqlet.internal.Native")]
@@ -114,7 +120,7 @@ pub fn set_text(
     text: JByteArray<'_>,
 ) {
     enter(env, |env| {
-        let value = (Selector(selector), arrays::text(&arrays::bytes(env, &text)?)?.into());
+        let value = (Selector(selector), packet::text(&arrays::bytes(env, &text)?)?.into());
         connection::with(connection, |State { client, objects }| {
             Ok(client.set(objects.get(object)?, &[value])?)
         })

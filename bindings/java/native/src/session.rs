@@ -6,9 +6,9 @@ use mqlet::mqi::Reason;
 use mqlet::xa::{Vote, XaCode, XaFlags, Xid};
 use mqlet::{Client, UnitOfWork};
 
-use crate::arrays::{self, Packet};
 use crate::fault::{Fault, Result, enter, with_stack};
-use crate::{connection, settings};
+use crate::packet::{Packet, pack};
+use crate::{arrays, connection, settings};
 
 #[jni_mangle("mqlet.internal.Native")]
 pub fn connect(env: EnvUnowned<'_>, _: JClass<'_>, settings: JByteArray<'_>) -> i64 {
@@ -123,8 +123,8 @@ pub fn xa_recover<'local>(
         let mut packet = Vec::new();
         for xid in connection::with(connection, |state| Ok(state.client.xa().recover()?))? {
             packet.extend(xid.format_id().to_be_bytes());
-            arrays::pack(&mut packet, xid.global_id());
-            arrays::pack(&mut packet, xid.branch_qualifier());
+            pack(&mut packet, xid.global_id());
+            pack(&mut packet, xid.branch_qualifier());
         }
         Ok(env.byte_array_from_slice(&packet)?)
     })

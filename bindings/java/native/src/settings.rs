@@ -3,8 +3,8 @@
 use mqlet::mqi::Reason;
 use mqlet::settings::Setting::{self, *};
 
-use crate::arrays::Packet;
 use crate::fault::{Fault, Result};
+use crate::packet::Packet;
 
 /// The constants of `MQSetting`, in order.
 pub const SETTINGS: &[Setting] = &[

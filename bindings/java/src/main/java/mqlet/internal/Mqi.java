@@ -101,8 +101,8 @@ public final class Mqi {
         }
     }
 
-    public void close(long object, int options) throws Failure {
-        run("MQCLOSE", () -> Native.close(id, object, options), object, options);
+    public int close(long object, int options) throws Failure {
+        return call("MQCLOSE", () -> Native.close(id, object, options), object, options);
     }
 
     /** {@code context} is the object whose context is passed on, or 0. */

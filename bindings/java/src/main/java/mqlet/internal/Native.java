@@ -31,7 +31,7 @@ final class Native {
 
     static native long open(long connection, byte[] od, int options) throws Failure;
 
-    static native void close(long connection, long object, int options) throws Failure;
+    static native int close(long connection, long object, int options) throws Failure;
 
     static native int put(long connection, long object, byte[] od, byte[] md, byte[] pmo,
         long context, byte[] properties, byte[] data, int length) throws Failure;

@@ -47,7 +47,13 @@ public final class Tracer {
                 text.append(" Value = ").append(show(value));
             }
         }
-        current.sink().accept(text.toString());
+        try {
+            current.sink().accept(text.toString());
+        } catch (RuntimeException error) {
+            // The call may have taken effect, and its caller must hear of that.
+            target = null;
+            System.err.println("mqlet: the trace has stopped: " + show(error));
+        }
     }
 
     /** Bytes as hex digits, and text that cannot forge a line or drive a terminal. */

@@ -26,8 +26,9 @@ final class Dispatcher {
         return thread == Thread.currentThread();
     }
 
-    boolean hasListeners() {
-        return thread != null && !listening().isEmpty();
+    /** A listener that has removed itself counts until it returns, since its message is pending. */
+    boolean isInUse() {
+        return isCurrentThread() || thread != null && !listening().isEmpty();
     }
 
     /** Follows a change of listeners, in the session's turn. */

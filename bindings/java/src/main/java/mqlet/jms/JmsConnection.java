@@ -40,6 +40,7 @@ final class JmsConnection implements XAQueueConnection {
     private volatile String clientId;
     private volatile boolean isUsed;
     private volatile boolean isStarted;
+    private volatile boolean isClosing;
     private volatile boolean isClosed;
 
     JmsConnection(Configuration configuration) throws JMSException {
@@ -141,6 +142,9 @@ final class JmsConnection implements XAQueueConnection {
     @Override
     public void close() throws JMSException {
         checkNotInListener();
+        // A listener may use any of the sessions until it returns.
+        isClosing = true;
+        sessions.forEach(session -> session.turns.signal());
         isClosed = true;
         for (var session : sessions) {
             session.close();
@@ -193,7 +197,7 @@ final class JmsConnection implements XAQueueConnection {
     }
 
     boolean isDelivering() {
-        return isStarted && !isClosed;
+        return isStarted && !isClosing;
     }
 
     /** Tells the exception listener, on a thread where it may close the connection. */

@@ -95,7 +95,7 @@ final class JmsConsumer implements QueueReceiver {
 
     private Message receiveWithin(long millis) throws JMSException {
         checkOpen();
-        if (session.dispatcher.hasListeners()) {
+        if (session.dispatcher.isInUse()) {
             throw new IllegalStateException("a session with a listener cannot also receive");
         }
         long start = System.nanoTime();

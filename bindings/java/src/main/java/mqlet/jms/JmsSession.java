@@ -242,6 +242,13 @@ class JmsSession extends PointToPointSession {
         }
     }
 
+    /** Gets fail with 2003 until a backout, which only a transaction leaves to the program. */
+    final void outliveBackout(Failure failure) throws Failure {
+        if (failure.reason == MQC.MQRC_BACKED_OUT && mode != SESSION_TRANSACTED) {
+            backOutWork();
+        }
+    }
+
     final Void backOutWork() throws Failure {
         hasWork = false;
         mqi.backout();

@@ -55,6 +55,9 @@ final class Source {
             var message = Inbound.read(found.md(), found.got(), queue);
             message.session = session;
             return message;
+        } catch (Failure failure) {
+            session.outliveBackout(failure);
+            throw failure;
         } catch (VirtualMachineError error) {
             // The heap or the stack ran out. No commit may consume a message that nobody has seen.
             session.mqi.abandon();

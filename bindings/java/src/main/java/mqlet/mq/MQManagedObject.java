@@ -64,15 +64,15 @@ public class MQManagedObject {
             charAttrs == null ? NO_CHARACTERS : charAttrs)));
     }
 
-    /** MQCLOSE. It does nothing if the object is closed already. */
+    /**
+     * MQCLOSE. It does nothing if the object is closed already. Warning 2241 or 2242 says that it
+     * has closed in the middle of a group or a segmented message.
+     */
     public synchronized void close() throws MQException {
-        if (isOpen() && handle != 0) {
-            call(() -> {
-                mqi.close(handle, closeOptions | closeOption);
-                return null;
-            });
-        }
+        int warning = isOpen() && handle != 0
+            ? call(() -> mqi.close(handle, closeOptions | closeOption)) : MQC.MQRC_NONE;
         isOpen = false;
+        warn(warning);
     }
 
     int descriptionSelector() {

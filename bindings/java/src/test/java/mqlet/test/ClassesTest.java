@@ -133,6 +133,19 @@ class ClassesTest {
     }
 
     @Test
+    void closingWarnsOfWhatIsUnfinished() throws Exception {
+        for (var left : Map.of(MQMF_MSG_IN_GROUP, 2241, MQMF_SEGMENT, 2242).entrySet()) {
+            var output = manager.accessQueue(queue.name, MQOO_OUTPUT);
+            var sent = message("first");
+            sent.messageFlags = left.getKey();
+            output.put(sent, put(MQPMO_LOGICAL_ORDER));
+            assertFails(MQCC_WARNING, left.getValue(), output::close);
+            assertFalse(output.isOpen());
+            output.close();
+        }
+    }
+
+    @Test
     void disconnectingEndsAWaitingGet() throws Exception {
         var getter = Jms.waiting(() -> {
             queue.get(new MQMessage(), get(MQGMO_WAIT));
