@@ -4,6 +4,7 @@ mod admin;
 mod channel;
 mod constants;
 mod firmware;
+mod guarantees;
 mod hosted;
 mod message;
 mod mqi;

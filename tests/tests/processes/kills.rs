@@ -133,6 +133,11 @@ fn a_killed_server_loses_and_doubles_nothing() {
         let done = puts.iter().filter(|put| took_effect(put, |it| seen.contains(it)));
         assert_eq!(done.map(|put| put.0.len()).sum::<usize>(), seen.len());
         delivered += gone.len();
+        // The producers are faster than the consumer, and each round reads all that is left.
+        if left.len() > 100 {
+            let removed = [Q1, Q2].map(|queue| exchange(&server, queue, &[]));
+            assert_eq!(removed.concat().len(), std::mem::take(&mut left).len());
+        }
         doubts += puts.iter().chain(&gets).filter(|it| it.1 == Err(Outcome::InDoubt)).count();
     }
     println!("serve: {} kills, {delivered} messages delivered, {doubts} in doubt", rounds());
@@ -177,7 +182,7 @@ fn exchange(server: &Served, queue: &str, lines: &[String]) -> Vec<String> {
     let queue = client.open(queue, Access::PUT | Access::GET).unwrap();
     let mut unit = client.transaction().unwrap();
     let held = std::iter::from_fn(|| unit.get(&queue).unwrap());
-    let held = held.map(|message| message.text().unwrap().into()).collect();
+    let held = held.map(|message| String::from_utf8_lossy(message.body()).into()).collect();
     lines.iter().for_each(|line| _ = unit.put(&queue, line.as_str()).unwrap());
     unit.commit().map(|()| held).unwrap()
 }

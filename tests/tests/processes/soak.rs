@@ -17,7 +17,7 @@ fn join(server: &Served) -> (Client, Queue) {
 /// A put and a get, each eleventh time persistent. Each seventh time, the connection is then replaced.
 fn turn(server: &Served, place: &mut (Client, Queue), number: usize) {
     let (client, queue) = place;
-    let message = Message::new(vec![number as u8; number % 5000]);
+    let message = Message::new(vec![number as u8; number * 997 % 5000]);
     client.put(queue, message.clone().with_persistence(number.is_multiple_of(11))).unwrap();
     assert!(client.get(queue).unwrap().unwrap().body() == message.body());
     if !number.is_multiple_of(7) {
