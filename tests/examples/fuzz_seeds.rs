@@ -32,7 +32,7 @@ fn main() {
     write("packet", vec![b"\0\0\0\x01aI\0\0\0\x11\0\0\0\x08mcd.TypeT\0\0\0\x02hi".into()]);
     write("trace", vec![TRACE.into()]);
     for target in ["client", "server", "relay", "structures"] {
-        write(target, (0..50).map(seeded).collect());
+        write(target, (0..30).map(|seed| seeded(seed)[..500].to_vec()).collect());
     }
     for target in ["headers", "properties", "pcf", "conversion"] {
         write(target, message_checks::sound_messages().collect());

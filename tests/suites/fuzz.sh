@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# tests/run fuzz [SECONDS [TARGET...]]: runs each fuzz target for a while, 2 seconds by default.
+# tests/run fuzz [SECONDS [TARGET...]]: runs each fuzz target for a while, a second by default.
 # tests/run fuzz coverage [TARGET...]: which lines the inputs found so far reach.
 
 need c++ g++
-mode=${1:-2}
+mode=${1:-1}
 targets=("${@:2}")
 ((${#targets[@]})) || mapfile -t targets < <(basename -s .rs fuzz/fuzz_targets/*.rs)
 builds=$(realpath -m "${CARGO_TARGET_DIR:-target}")

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use bytes::Bytes;
 use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition};
 
+use super::reserve::Reserve;
 use super::{Change, Store, StoreError, Table, Visitor, runs};
 
 /// The version of the tables and of the engine's records in them.
@@ -15,6 +16,7 @@ const FORMAT: u64 = 2;
 const FILE: &str = "store.redb";
 const NEW_FILE: &str = "store.redb.new";
 const LOCK_FILE: &str = "lock";
+const RESERVE_FILE: &str = "reserve";
 const PAGE_CACHE_BYTES: usize = 16 << 20;
 
 const META: TableDefinition<&str, u64> = TableDefinition::new("meta");
@@ -46,6 +48,7 @@ pub struct DiskStore {
     /// after a crash redb takes damage to the last commit for a torn write, and drops that commit.
     /// It is written after each commit and never synced, so it can only be behind.
     lock: File,
+    reserve: Reserve,
 }
 
 impl DiskStore {
@@ -81,9 +84,14 @@ impl DiskStore {
             check(0)?;
             create(folder)?;
         }
-        let (database, batches) = open(&file)?;
+        let reserve = private_file(&folder.join(RESERVE_FILE)).map_err(in_folder)?;
+        let mut reserve = Reserve::new(reserve);
+        let (database, batches) = match open(&file) {
+            Err(StoreError::Full) if reserve.release() => open(&file),
+            result => result,
+        }?;
         check(batches)?;
-        Ok(Self { file, database: Some(database), batches, lock })
+        Ok(Self { file, database: Some(database), batches, lock, reserve })
     }
 
     /// Runs `job` on the database, which is opened again if the last job failed.
@@ -102,29 +110,8 @@ impl DiskStore {
         self.database = Some(database);
         Ok(value)
     }
-}
 
-impl Store for DiskStore {
-    fn scan(&mut self, table: Table, visit: &mut Visitor<'_>) -> Result<(), StoreError> {
-        self.run(|database| {
-            for record in database.begin_read()?.open_table(definition(table))?.iter()? {
-                let (key, value) = record?;
-                if let Err(error) = visit(key.value(), value.value()) {
-                    return Ok(Err(error));
-                }
-            }
-            Ok(Ok(()))
-        })?
-    }
-
-    fn read(&mut self, table: Table, key: u64) -> Result<Option<Bytes>, StoreError> {
-        self.run(|database| {
-            let table = database.begin_read()?.open_table(definition(table))?;
-            Ok(table.get(key)?.map(|value| Bytes::copy_from_slice(value.value())))
-        })
-    }
-
-    fn write(&mut self, batch: &[Change]) -> Result<(), StoreError> {
+    fn commit(&mut self, batch: &[Change]) -> Result<(), StoreError> {
         let number = self.batches + 1;
         let mut commit_began = false;
         let written = self.run(|database| {
@@ -151,6 +138,38 @@ impl Store for DiskStore {
                 _ = self.lock.rewind().and_then(|()| self.lock.write_all(&number.to_le_bytes()));
                 Ok(())
             }
+        }
+    }
+}
+
+impl Store for DiskStore {
+    fn scan(&mut self, table: Table, visit: &mut Visitor<'_>) -> Result<(), StoreError> {
+        self.run(|database| {
+            for record in database.begin_read()?.open_table(definition(table))?.iter()? {
+                let (key, value) = record?;
+                if let Err(error) = visit(key.value(), value.value()) {
+                    return Ok(Err(error));
+                }
+            }
+            Ok(Ok(()))
+        })?
+    }
+
+    fn read(&mut self, table: Table, key: u64) -> Result<Option<Bytes>, StoreError> {
+        self.run(|database| {
+            let table = database.begin_read()?.open_table(definition(table))?;
+            Ok(table.get(key)?.map(|value| Bytes::copy_from_slice(value.value())))
+        })
+    }
+
+    fn write(&mut self, batch: &[Change]) -> Result<(), StoreError> {
+        let adds_data = batch.iter().any(|it| it.table == Table::Bodies && it.value.is_some());
+        if adds_data {
+            self.reserve.claim();
+        }
+        match self.commit(batch) {
+            Err(StoreError::Full) if !adds_data && self.reserve.release() => self.commit(batch),
+            result => result,
         }
     }
 }

@@ -3,6 +3,7 @@
 
 mod disk;
 mod memory;
+mod reserve;
 mod runs;
 
 use std::path::PathBuf;

@@ -30,7 +30,7 @@ pub fn server(recipe: &[u8]) {
         let id = &mut sockets[recipe.below(3)];
         for mut segment in choose(recipe) {
             recipe.damage(&mut segment);
-            let size = recipe.pick(&[usize::MAX, 500, 30]);
+            let size = segment.len().div_ceil(recipe.pick(&[1, 2, 30]));
             segment.chunks(size).for_each(|piece| bench.send(*id, piece));
         }
         match recipe.below(40) {

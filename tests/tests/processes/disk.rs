@@ -27,8 +27,13 @@ fn a_full_disk_gives_reasons_and_works_again_once_there_is_room() {
     };
     assert_eq!((refusal.reason(), refusal.is_in_doubt()), (Reason::Q_SPACE_NOT_AVAILABLE, false));
     assert!(stored.len() > 10);
-    // A consumer can still make room.
-    assert!(client.get(&queue).unwrap().unwrap().body() == stored.remove(0));
+    // A consumer can make room, even while a producer keeps trying to take it.
+    for number in 100..160 {
+        assert!(client.get(&queue).unwrap().unwrap().body() == stored.remove(0));
+        while client.put(&queue, &body(number)[..]).is_ok() {
+            stored.push(body(number));
+        }
+    }
 
     // Another program takes the last byte.
     fs::write(disk.join("more"), vec![0; 8 << 20]).unwrap_err();
