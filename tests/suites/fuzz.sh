@@ -38,10 +38,10 @@ run() {
     fi
 }
 
-# The sources that a target aims at.
+# A pattern for the sources that each target aims at.
 declare -A aims=(
     [capture]=std-adapter/src/capture [client]=core/src/client [commands]=queue-manager/src/pcf
-    [conversion]="core/src/message/convert.rs core/src/message/text" [decoder]=core/src/wire
+    [conversion]="core/src/message/(convert|text)" [decoder]=core/src/wire
     [dump]=cli/src/dump.rs [headers]=core/src/message/chain.rs [mqsc]=queue-manager/src/mqsc
     [outbox]=embedded-adapter/src/outbox [pcf]=core/src/message/pcf
     [properties]=core/src/message/rfh2 [relay]=core/src/client [server]=queue-manager/src/channel
@@ -51,15 +51,15 @@ declare -A aims=(
 
 # covered SOURCES TARGET...: prints the share of those lines that the targets reach together.
 covered() {
-    local sources profiles=() programs=() target
-    read -ra sources <<<"$1"
+    local profiles=() programs=() target
     for target in "${@:2}"; do
         profiles+=("fuzz/artifacts/$target/lines.profraw")
         programs+=(--object "$builds/debug/$target")
     done
     "$llvm/llvm-profdata" merge --sparse "${profiles[@]}" -o fuzz/artifacts/lines.profdata
-    "$llvm/llvm-cov" report --instr-profile fuzz/artifacts/lines.profdata "${programs[@]}" \
-        --sources "${sources[@]}" | awk -v what="$1" '/^TOTAL/ { print "  " $10, "of", $8, "lines in", what }'
+    "$llvm/llvm-cov" report --instr-profile fuzz/artifacts/lines.profdata "${programs[@]}" |
+        awk -v sources="$1" '$1 ~ sources { lines += $8; missed += $9 }
+            END { printf "  %.1f%% of %d lines in %s\n", 100 - 100 * missed / lines, lines, sources }'
 }
 
 if [[ $mode == coverage ]]; then
