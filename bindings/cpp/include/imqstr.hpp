@@ -2,6 +2,7 @@
 
 #include "imqitm.hpp"
 
+#include <atomic>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -31,8 +32,8 @@ public:
     ImqBoolean pasteIn(ImqMessage& msg) override;
 
     /// Never null.
-    operator char*() const { return storage_.data(); }
-    char& operator[](size_t offset) const { return storage_[offset]; }
+    operator char*() const { return writable().data(); }
+    char& operator[](size_t offset) const { return writable()[offset]; }
     /// A part of the text. A length of 0 means all the rest.
     ImqString operator()(size_t offset, size_t length = 1) const;
 
@@ -92,11 +93,31 @@ protected:
     ImqBoolean assign(const ImqString& string) { return set(string, string.length()); }
 
 private:
-    std::string_view view() const { return storage_.c_str(); }
+    /// Says that the text fills the storage and no pointer to it is out, so that it need not be
+    /// measured. Atomic, because a const object changes it and threads may share a constant.
+    struct Full {
+        Full() = default;
+        Full(const Full& /*other*/) {}
+        Full& operator=(const Full& /*other*/) { // NOLINT(cert-oop54-cpp)
+            value = false;
+            return *this;
+        }
+        ~Full() = default;
+        std::atomic<bool> value = false;
+    };
+
+    std::string_view view() const {
+        return isFull_.value ? std::string_view(storage_) : storage_.c_str();
+    }
+    std::string& writable() const {
+        isFull_.value.store(false, std::memory_order_relaxed);
+        return storage_;
+    }
     ImqString& append(std::string_view text);
     size_t removeFirst(size_t count);
 
     mutable std::string storage_; // A const object, too, lends it for writing.
+    mutable Full isFull_;
 };
 
 /// `bool` for an ImqString and any text, which would otherwise be compared as two pointers.

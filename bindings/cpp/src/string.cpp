@@ -44,13 +44,18 @@ ImqString ImqString::operator()(size_t offset, size_t length) const {
 
 ImqString& ImqString::append(std::string_view text) {
     const size_t end = length();
+    text = text.substr(0, text.find('\0'));
+    // Storage that moves leaves no pointer to it behind.
+    const bool isFull = isFull_.value || end + text.size() > storage_.capacity();
     storage_.replace(end, text.size(), text); // What storage there is stays.
     storage_[end + text.size()] = '\0';
+    isFull_.value = isFull;
     return *this;
 }
 
 size_t ImqString::removeFirst(size_t count) {
-    std::memmove(storage_.data(), storage_.data() + count, length() - count + 1);
+    char* text = writable().data();
+    std::memmove(text, text + count, length() - count + 1);
     return count;
 }
 
@@ -140,7 +145,7 @@ ImqBoolean ImqString::set(const char* buffer, size_t length) {
     if (!checkReadPointer(buffer, length)) {
         return false;
     }
-    storage_ = length != 0 ? std::string_view(buffer, strnlen(buffer, length)) : "";
+    writable() = length != 0 ? std::string_view(buffer, strnlen(buffer, length)) : "";
     return true;
 }
 
@@ -149,7 +154,7 @@ ImqBoolean ImqString::setStorage(size_t length) {
     if (characters < this->length()) {
         return fail(MQRC_DATA_TRUNCATED);
     }
-    return imq::tryResize(storage_, characters) || fail(MQRC_STORAGE_NOT_AVAILABLE);
+    return imq::tryResize(writable(), characters) || fail(MQRC_STORAGE_NOT_AVAILABLE);
 }
 
 size_t ImqString::stripLeading(char c) {
@@ -159,7 +164,7 @@ size_t ImqString::stripLeading(char c) {
 size_t ImqString::stripTrailing(char c) {
     const std::string_view text = view();
     const size_t kept = text.find_last_not_of(c) + 1; // 0 if there is none
-    storage_[kept] = '\0';
+    writable()[kept] = '\0';
     return text.size() - kept;
 }
 

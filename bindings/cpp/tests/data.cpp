@@ -67,6 +67,40 @@ TEST(String, LendsItsStorage) {
     EXPECT_EQ(text.storage(), 100U);
 }
 
+// Measuring the text at each append would read a million megabytes.
+TEST(String, GrowsByManyAppends) {
+    const std::string piece(400, 'x');
+    ImqString text;
+    for (int i = 0; i < 70000; ++i) {
+        text += piece.c_str();
+    }
+    text += '\0';
+    EXPECT_EQ(text.length(), 28000000U);
+    char* kept = text;
+    text += 'y';
+    kept[2] = '\0';
+    text += 'z';
+    EXPECT_STREQ(text, "xxz");
+}
+
+TEST(String, KnowsItsLengthAfterEveryChange) {
+    const auto grown = [](ImqString& text) -> ImqString& {
+        return text += std::string(100, ' ').append("a  ").c_str();
+    };
+    ImqString texts[5];
+    ImqString roomy = "ab";
+    ASSERT_TRUE(roomy.setStorage(50) && grown(texts[0]).setStorage(200));
+    grown(texts[1]).stripLeading();
+    grown(texts[2]).stripTrailing();
+    grown(texts[3])[7] = '\0';
+    grown(texts[4]) = roomy;
+    std::string lengths;
+    for (const ImqString& text : texts) {
+        lengths += std::to_string(text.length()) + ',';
+    }
+    EXPECT_EQ(lengths, "103,3,101,7,2,");
+}
+
 TEST(Binary, HoldsAnyBytes) {
     ImqBinary bytes("\0\0a", 3);
     ImqMessage message = textMessage("old");
