@@ -31,6 +31,22 @@ TEST(a_message_that_does_not_fit_stays_unless_it_may_be_cut) {
     FAILS(MQRC_NO_MSG_AVAILABLE, MQGET, conn, first, &md, &gmo, 4, data, &length);
 }
 
+TEST(a_close_warns_of_what_is_unfinished) {
+    MQLONG flags[] = {MQMF_MSG_IN_GROUP, MQMF_SEGMENT};
+    MQLONG reasons[] = {MQRC_INCOMPLETE_GROUP, MQRC_INCOMPLETE_MSG};
+    for (int i = 0; i < 2; i++) {
+        MQHOBJ queue = open_queue(conn, FIRST);
+        MQMD md = {MQMD_DEFAULT};
+        MQPMO pmo = {MQPMO_DEFAULT};
+        md.Version = MQMD_VERSION_2;
+        md.MsgFlags = flags[i];
+        pmo.Options = MQPMO_LOGICAL_ORDER;
+        OK(MQPUT, conn, queue, &md, &pmo, 1, "a");
+        WARNS(reasons[i], MQCLOSE, conn, &queue, MQCO_NONE);
+        EQUAL(queue, MQHO_UNUSABLE_HOBJ);
+    }
+}
+
 TEST(attributes_and_status_come_back) {
     MQLONG selectors[] = {MQCA_Q_NAME, MQIA_Q_TYPE}, integers[] = {-7, -7};
     MQCHAR48 name;

@@ -5,7 +5,7 @@ use mqlet::mqi::{CloseOptions, Handle, ObjectType, Od, OpenOptions, Reason};
 use super::list::List;
 use crate::connection::{Connection, with};
 use crate::memory::{self, Given, Out};
-use crate::outcome::{Failure, OK, Outcome, Result};
+use crate::outcome::{Failure, Outcome, Result};
 use crate::types::*;
 
 const NO_TOPICS: &str = "there is no publish and subscribe";
@@ -92,17 +92,18 @@ pub unsafe fn close(hconn: MQHCONN, hobj: PMQHOBJ, options: MQLONG) -> Outcome {
     let connection = Connection::find(hconn)?;
     let hobj = Out::new(hobj, Reason::HOBJ_ERROR)?;
     let number = hobj.get();
-    {
+    let warning = {
         let mut state = connection.enter()?;
         let (client, objects) = state.parts()?;
-        client.mqi().close(objects.find(number)?, CloseOptions(options))?;
+        let reply = client.mqi().close(objects.find(number)?, CloseOptions(options))?;
         objects.0.remove(&number);
         state.lists.remove(&number);
         state.sets.retain(|(members, ..)| !members.contains(&number));
-    }
+        reply.warning
+    };
     hobj.set(Handle::UNUSABLE_HOBJ.0);
     connection.callbacks.deregister(hconn, Some(number));
-    OK
+    Ok(warning)
 }
 
 /// MQSUB.
