@@ -76,7 +76,8 @@ impl Connection {
         sharing: Sharing,
     ) -> Result<Arc<Self>> {
         thread::watch();
-        let client = Client::connect(settings)?;
+        let client = thread::without_signals(|| Client::connect(settings));
+        let client = client.or(Err(Reason::RESOURCE_PROBLEM))??;
         let peer = client.peer();
         let state = State {
             client: Some(client),
@@ -93,6 +94,20 @@ impl Connection {
             state,
             callbacks,
         }))
+    }
+
+    /// Ends one that has nothing to commit, so that nothing hangs on how that goes.
+    pub fn end(&self) {
+        _ = self.enter().map(|mut state| state.client.take().map(Client::disconnect));
+    }
+
+    /// Prefers another connection to the same queue manager, and ends this one if it is new.
+    pub fn yield_to(self: Arc<Self>, other: Option<Arc<Self>>) -> Arc<Self> {
+        let Some(other) = other else { return self };
+        if self.handle().is_none() {
+            self.end();
+        }
+        other
     }
 
     /// Gives it a handle.

@@ -35,6 +35,23 @@ pub fn process() -> u32 {
     FORKS.load(Ordering::Relaxed)
 }
 
+/// Runs `work` on a thread that blocks every signal, as do the threads that it starts. One of ours
+/// must not take a signal that the program holds back or waits for.
+pub fn without_signals<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Result<T> {
+    std::thread::scope(|scope| {
+        // SAFETY: a set is plain bytes, and both outlive the calls.
+        let spawned = unsafe {
+            let (mut all, mut before) = std::mem::zeroed();
+            libc::sigfillset(&mut all);
+            libc::pthread_sigmask(libc::SIG_SETMASK, &all, &mut before);
+            let spawned = std::thread::Builder::new().spawn_scoped(scope, work);
+            libc::pthread_sigmask(libc::SIG_SETMASK, &before, std::ptr::null_mut());
+            spawned
+        };
+        Ok(spawned?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
 /// Has this thread's connections dropped when it ends, and forks counted.
 pub fn watch() {
     extern "C" fn forked() {

@@ -8,7 +8,7 @@ use mqlet::mqi::{Name, Reason};
 use mqlet::settings::Setting;
 use mqlet::xa::{Vote, Xa, XaCode, XaFlags, Xid};
 
-use crate::connection::Connection;
+use crate::connection::{Connection, Destination};
 use crate::memory;
 use crate::outcome::{Failure, guard, remember};
 use crate::settings::Request;
@@ -193,6 +193,9 @@ fn parse_open_string(text: &str) -> Result<Request, Failure> {
                 ));
             }
         };
+        if matches!(setting, Setting::Channel | Setting::Server) {
+            request.destination.route.get_or_insert_default().push_str(part);
+        }
         request.set(setting, value);
     }
     Ok(request)
@@ -210,14 +213,19 @@ unsafe extern "C" fn open(info: *mut c_char, rmid: c_int, flags: c_long) -> c_in
         let Request { settings, destination, sharing } =
             request.map_err(|failure| failed(failure, XaCode::XAER_INVAL))?;
         // One that the program made earlier must not work outside the transactions.
-        let mut own = Connection::of_this_thread().into_iter().map(|(_, own)| own);
-        let connection = match own.find(|own| own.serves(&destination) && !manages(own)) {
+        let earlier = |wanted: &Destination| {
+            let mut own = Connection::of_this_thread().into_iter().map(|(_, own)| own);
+            own.find(|own| own.serves(wanted) && !manages(own))
+        };
+        let connection = match earlier(&destination) {
             Some(connection) => connection,
             None => {
                 let settings =
                     settings.resolve().map_err(|error| failed(error, XaCode::XAER_INVAL))?;
-                Connection::new(&settings, destination, sharing)
-                    .map_err(|failure| failed(failure, XaCode::XAER_RMERR))?
+                let new = Connection::new(&settings, destination, sharing)
+                    .map_err(|failure| failed(failure, XaCode::XAER_RMERR))?;
+                let other = earlier(&Destination { queue_manager: new.peer.name, route: None });
+                new.yield_to(other)
             }
         };
         call_on(&connection, |mut xa| xa.open())?;
@@ -251,10 +259,7 @@ extern "C" fn close(_: *mut c_char, rmid: c_int, flags: c_long) -> c_int {
         if let Some(connection) = connection.filter(|connection| connection.is_alive()) {
             call_on(&connection, |mut xa| xa.close())?;
             if connection.handle().is_none() {
-                // Nothing is left to commit, so nothing hangs on how this ends.
-                _ = connection
-                    .enter()
-                    .map(|mut state| state.client.take().map(mqlet::Client::disconnect));
+                connection.end();
             }
         }
         forget_opened(rmid);

@@ -88,7 +88,7 @@ static const char *variable(const char *name) {
     return value ? value : (abort(), "");
 }
 
-static void aim(MQCD *cd, const char *channel) {
+void aim(MQCD *cd, const char *channel) {
     strncpy(cd->ChannelName, channel, sizeof cd->ChannelName - 1);
     strncpy(cd->ConnectionName, strrchr(variable("MQSERVER"), '/') + 1, 100);
 }

@@ -1,4 +1,5 @@
-/* Runs every test but those whose names contain the argument. The first failure ends the program. */
+/* Runs every test but those whose names contain the argument. The first failure ends the program.
+ */
 #include "check.h"
 
 MQHCONN conn;

@@ -40,6 +40,8 @@ void expect(long long found, long long wanted, const char *what, const char *fil
 #define FAILS(...) ENDS(MQCC_FAILED, __VA_ARGS__)
 
 MQHCONN connect_with(MQLONG options);
+/* Names a channel of the tests' queue manager. */
+void aim(MQCD *cd, const char *channel);
 MQHOBJ open_queue(MQHCONN hconn, const char *name);
 void put_text(MQHCONN hconn, MQHOBJ queue, MQLONG options, const char *text);
 /* Waits for the next message, which must be this one. */

@@ -1,5 +1,6 @@
 /* Who may use a handle, and what becomes of work that nobody commits. */
 #include "check.h"
+#include <signal.h>
 #include <sys/wait.h>
 #include <valgrind/valgrind.h>
 
@@ -125,6 +126,24 @@ TEST(a_process_that_exits_without_disconnecting_backs_out) {
     in_a_child(leave);
     take_text(conn, first, "order");
     EQUAL(depth(second), 0);
+}
+
+static void hold_a_signal_back(void) {
+    MQHCONN own = connect_with(MQCNO_NONE);
+    sigset_t held;
+    int found = 0;
+    sigemptyset(&held);
+    sigaddset(&held, SIGTERM);
+    EQUAL(pthread_sigmask(SIG_BLOCK, &held, NULL), 0);
+    EQUAL(kill(getpid(), SIGTERM), 0);
+    put_text(own, open_queue(own, FIRST), MQPMO_SYNCPOINT, "finished");
+    OK(MQDISC, &own);
+    EQUAL(sigwait(&held, &found), 0);
+}
+
+TEST(a_signal_that_the_program_blocks_waits_for_it) {
+    in_a_child(hold_a_signal_back);
+    take_text(conn, first, "finished");
 }
 
 static void disconnect(void) { OK(MQDISC, &conn); }

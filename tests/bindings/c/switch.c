@@ -62,6 +62,32 @@ TEST(an_earlier_connection_joins_the_transactions) {
     take_text(conn, first, "joined");
 }
 
+TEST(another_name_for_the_queue_manager_does_not_escape_the_transactions) {
+    MQHCONN again = 0;
+    EQUAL(rm->xa_open_entry("QM1", 1, TMNOFLAGS), XA_OK);
+    WARNS(MQRC_ALREADY_CONNECTED, MQCONN, "*ANY", &again);
+    EQUAL(again, conn);
+    EQUAL(rm->xa_close_entry("", 1, TMNOFLAGS), XA_OK);
+}
+
+TEST(a_channel_without_a_queue_managers_name_is_followed) {
+    MQCNO cno = {MQCNO_DEFAULT};
+    MQCD cd = {MQCD_CLIENT_CONN_DEFAULT};
+    MQHCONN again = 0;
+    EQUAL(rm->xa_open_entry("channel=DEV.NOWHERE", 1, TMNOFLAGS), XAER_RMERR);
+    EQUAL(rm->xa_open_entry("channel=DEV.APP.SVRCONN", 1, TMNOFLAGS), XA_OK);
+    FAILS(MQRC_ENVIRONMENT_ERROR, MQCMIT, conn);
+
+    cno.Version = MQCNO_VERSION_2;
+    cno.ClientConnPtr = &cd;
+    aim(&cd, "DEV.NOWHERE");
+    FAILS(MQRC_UNKNOWN_CHANNEL_NAME, MQCONNX, "", &cno, &again);
+    aim(&cd, "DEV.APP.SVRCONN");
+    WARNS(MQRC_ALREADY_CONNECTED, MQCONNX, "", &cno, &again);
+    EQUAL(again, conn);
+    EQUAL(rm->xa_close_entry("", 1, TMNOFLAGS), XA_OK);
+}
+
 TEST(a_variable_keeps_the_tp1_switch_out_of_transactions) {
     XID xid = branch('4');
     EQUAL(setenv("DCMQCEXPTRN", "maybe", 1), 0);

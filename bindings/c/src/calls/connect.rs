@@ -37,17 +37,22 @@ unsafe fn prepare(name: PMQCHAR, hconn: PMQHCONN) -> Result<(Request, Out<i32>),
 /// Gives the connection's id, and the warning if the thread had it already.
 fn establish(request: Request, hconn: &Out<i32>) -> Result<(mqlet::Id, Reason), Failure> {
     let Request { settings, destination, sharing } = request;
+    let is_unshared = matches!(sharing, Sharing::Not(_));
     // A transaction manager's comes first, even if broken: no work may slip out of its hands.
-    let existing = match sharing {
-        Sharing::Not(_) => xa::connection_to(destination.queue_manager).or_else(|| {
-            let mut own = Connection::of_this_thread().into_iter().map(|(_, own)| own);
-            own.find(|own| own.serves(&destination))
-        }),
-        _ => None,
-    };
-    let connection = match existing {
+    let managed = |name| xa::connection_to(name).filter(|_| is_unshared);
+    // Where a route without a name leads, or a group's name, only connecting tells.
+    let is_named = !destination.queue_manager.is_blank() || destination.route.is_none();
+    let connection = match managed(destination.queue_manager).filter(|_| is_named) {
         Some(connection) => connection,
-        None => Connection::new(&settings.resolve()?, destination, sharing)?,
+        None => {
+            let mut own = Connection::of_this_thread().into_iter().map(|(_, own)| own);
+            let found = match own.find(|own| is_unshared && own.serves(&destination)) {
+                Some(connection) => connection,
+                None => Connection::new(&settings.resolve()?, destination, sharing)?,
+            };
+            let other = managed(found.peer.name);
+            found.yield_to(other)
+        }
     };
     let (id, known) = (connection.peer.connection_id, connection.handle());
     hconn.set(known.unwrap_or_else(|| connection.publish()));
