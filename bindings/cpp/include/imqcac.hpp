@@ -12,7 +12,8 @@ public:
     ImqCache() = default;
     /// The copy has an automatic buffer.
     ImqCache(const ImqCache& cache);
-    /// Copies into the present buffer. If that is too short, the message is left empty.
+    /// Copies into the present buffer. If that is too short, the message is left empty, and a put
+    /// refuses it.
     ImqCache& operator=(const ImqCache& cache);
     ~ImqCache() override = default;
 
@@ -26,7 +27,10 @@ public:
 
     size_t messageLength() const { return length_; }
     ImqBoolean setMessageLength(size_t length);
-    void clearMessage() { length_ = offset_ = headersRead_ = 0; }
+    void clearMessage() {
+        length_ = offset_ = headersRead_ = 0;
+        copyFailure_ = MQRC_NONE;
+    }
 
     size_t dataOffset() const { return offset_; }
     /// An offset past the end lengthens the message.
@@ -40,6 +44,8 @@ public:
     ImqBoolean write(size_t length, const char* buffer);
 
 protected:
+    /// Fails after a copy that had no room, until the message is cleared or replaced.
+    bool checkCopy() { return copyFailure_ == MQRC_NONE || fail(copyFailure_); }
     /// The message, less the headers that have been read: what its descriptor now describes.
     char* contentPointer() const { return bufferPointer() + headersRead_; }
     size_t contentLength() const { return length_ - headersRead_; }
@@ -55,6 +61,7 @@ private:
     mutable std::vector<char> own_; // A const object, too, lends it for writing.
     char* lent_ = nullptr;
     size_t lentLength_ = 0;
+    MQLONG copyFailure_ = MQRC_NONE;
     // headersRead_ <= offset_ <= length_ <= bufferLength()
     size_t headersRead_ = 0;
     size_t offset_ = 0;

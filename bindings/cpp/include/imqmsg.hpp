@@ -7,6 +7,19 @@
 /// A message's data and its descriptor, the MQMD.
 class ImqMessage : public ImqCache, public ImqMessageTracker {
 public:
+    ImqMessage() = default;
+    ImqMessage(const ImqMessage&) = default;
+    /// The data comes last, since each base assigns the codes that both share.
+    ImqMessage& operator=(const ImqMessage& other) {
+        if (this != &other) {
+            ImqMessageTracker::operator=(other);
+            ImqCache::operator=(other);
+            totalLength_ = other.totalLength_;
+        }
+        return *this;
+    }
+    ~ImqMessage() override = default;
+
     /// A failure leaves its codes in both the item and the message.
     ImqBoolean readItem(ImqItem& item) { return item.pasteIn(*this) || failAs(item); }
     ImqBoolean writeItem(ImqItem& item) { return item.copyOut(*this) || failAs(item); }

@@ -21,6 +21,9 @@ void ImqCache::copyMessage(const ImqCache& cache) {
     if (write(cache.length_, cache.bufferPointer())) {
         offset_ = cache.offset_;
         headersRead_ = cache.headersRead_;
+        copyFailure_ = cache.copyFailure_;
+    } else {
+        copyFailure_ = reasonCode();
     }
 }
 

@@ -100,7 +100,7 @@ ImqBoolean ImqQueue::put(ImqMessage& msg) {
 
 ImqBoolean ImqQueue::put(ImqMessage& msg, ImqPutMessageOptions& options) {
     MQPMO& pmo = options.omqpmo;
-    if (!msg.checkFields()) {
+    if (!msg.checkFields() || !msg.checkCopy()) {
         return setCodes(msg);
     }
     if (!openToPut(openOptionsToPut(pmo.Options)) || !findContext(options)) {

@@ -85,6 +85,27 @@ TEST_F(Messages, HaveRoomToGrowInConversion) {
     EXPECT_TRUE(message.messageLength() == 10000 && unread(message).substr(0, 2) == "\xC3\xA9");
 }
 
+TEST_F(Messages, ComeWholeAndUnconvertedIfConversionOutgrowsTheirRoom) {
+    const std::string text(3000, '\xE9');
+    ImqMessage sent = textMessage(text.c_str());
+    sent.setCharacterSet(819);
+    gmo.setOptions(MQGMO_CONVERT);
+    ASSERT_TRUE(queue.put(sent) && queue.get(message, gmo));
+    EXPECT_EQ(queue.reasonCode(), MQRC_CONVERTED_MSG_TOO_BIG);
+    EXPECT_TRUE(unread(message) == text && message.characterSet() == 819);
+}
+
+TEST_F(Messages, AreNotPutEmptyAfterACopyThatDidNotFit) {
+    char buffer[4] = {};
+    message.useEmptyBuffer(buffer, sizeof buffer);
+    message = textMessage("12345");
+    EXPECT_EQ(message.reasonCode(), MQRC_INSUFFICIENT_BUFFER);
+    EXPECT_REFUSED(queue, put(message), MQRC_INSUFFICIENT_BUFFER);
+    message = textMessage("1234");
+    EXPECT_TRUE(queue.put(message));
+    EXPECT_EQ(drain(), "1234");
+}
+
 TEST_F(Messages, AreCutOnlyOnRequest) {
     put(queue, "0123456789");
     EXPECT_REFUSED(queue, get(message, 4), MQRC_TRUNCATED_MSG_FAILED);
