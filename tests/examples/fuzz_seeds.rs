@@ -1,8 +1,12 @@
 //! Writes starting inputs for the fuzz targets, made from our own traffic, under the folder given.
 
+#[path = "../interop/pcap.rs"]
+mod pcap;
+
 use std::path::PathBuf;
 use std::{env, fs};
 
+use mqlet::capture::Capture;
 use mqlet_tests::client_checks::traffic;
 use mqlet_tests::recipe::seeded;
 use mqlet_tests::settings_checks::{SEEDS, TRACE};
@@ -16,9 +20,14 @@ fn main() {
             fs::write(corpus.join(target).join(format!("seed-{index}")), input).unwrap();
         }
     };
-    let line =
-        |segment: &Vec<u8>| segment.iter().fold("C ".into(), |hex, b| format!("{hex}{b:02x}"));
-    write("capture", traffic(&seeded(0)).iter().map(line).map(String::into_bytes).collect());
+    let line = |segment: &Vec<u8>| format!("C {}", hex::encode(segment));
+    let lines: Vec<_> = traffic(&seeded(0)).iter().map(line).collect();
+    let packets = corpus.join("packets");
+    let recorded = Capture::parse(lines[..6].join("\n").as_bytes()).unwrap();
+    fs::create_dir_all(&corpus).unwrap();
+    pcap::write(&packets, &recorded.connections).unwrap();
+    let texts = lines.into_iter().map(String::into_bytes);
+    write("capture", texts.chain([fs::read(packets).unwrap()]).collect());
     write(
         "dump",
         vec![

@@ -15,7 +15,7 @@ cargo build --quiet --locked --workspace --example fuzz_seeds
 # A long run repays optimising. Other builds count lines instead.
 options=()
 if [[ $mode != coverage ]] && ((mode >= 10)); then
-    for package in mqlet mqlet-core mqlet-embedded mqlet-fuzz mqlet-qmgr mqlet-tests mqlet-tls; do
+    for package in libfuzzer-sys mqlet{,-core,-embedded,-fuzz,-qmgr,-tests,-tls}; do
         options+=(--config "profile.dev.package.$package.opt-level=1")
     done
 fi
