@@ -48,6 +48,17 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer-junit</artifactId>
+      <version>0.30.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- It names an older JUnit. -->
+        <exclusion><groupId>org.junit.jupiter</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.junit.platform</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <!-- It comes under IBM's own terms, and is never shipped. -->
       <groupId>com.ibm.mq</groupId>
       <artifactId>com.ibm.mq.jakarta.client</artifactId>
@@ -192,6 +203,8 @@
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <mqlet.command>${cargo.output}/mqlet</mqlet.command>
+            <!-- Only fuzzing needs Jazzer to rewrite classes. -->
+            <jazzer.hooks>false</jazzer.hooks>
             <mqlet.docs>${project.basedir}/../../docs</mqlet.docs>
             <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>

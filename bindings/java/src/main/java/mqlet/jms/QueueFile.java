@@ -21,13 +21,24 @@ final class QueueFile {
     private static final Pattern KEY = Pattern.compile(
         "Queue\\.([0-9]+)\\.(DisplayName|QueueName|QueueManagerName)", Pattern.CASE_INSENSITIVE);
 
+    /** A block that was copied and kept its number would send to the wrong queue. */
+    private static final class UniqueProperties extends Properties {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public synchronized Object put(Object key, Object value) {
+            check(super.put(key, value) == null, key + " is given twice");
+            return null;
+        }
+    }
+
     private QueueFile() {
     }
 
     /** Each queue by its display name. */
     static Map<String, JmsQueue> read(Path path) throws JMSException {
-        try {
-            return queues(entries(load(path)));
+        try (var file = Files.newInputStream(path)) {
+            return parse(file.readNBytes(LONGEST + 1));
         } catch (IOException | IllegalArgumentException error) {
             var why = error instanceof IOException ? error.toString() : error.getMessage();
             var text = "cannot use " + path + ": " + why.replaceAll("\\p{Cc}", "\ufffd");
@@ -35,16 +46,16 @@ final class QueueFile {
         }
     }
 
-    private static Properties load(Path path) throws IOException {
-        byte[] bytes;
-        try (var file = Files.newInputStream(path)) {
-            bytes = file.readNBytes(LONGEST + 1);
-        }
+    static Map<String, JmsQueue> parse(byte[] bytes) throws IOException {
+        return queues(entries(load(bytes)));
+    }
+
+    private static Properties load(byte[] bytes) throws IOException {
         check(bytes.length <= LONGEST, "it is longer than 1 MiB");
         // No UTF-8 has the bytes FE or FF, which mark UTF-16.
         boolean isUtf16 = bytes.length > 0 && (bytes[0] & 0xfe) == 0xfe;
         var text = new String(bytes, isUtf16 ? UTF_16 : UTF_8);
-        var properties = new Properties();
+        var properties = new UniqueProperties();
         properties.load(new StringReader(text.startsWith("\ufeff") ? text.substring(1) : text));
         return properties;
     }
@@ -59,8 +70,10 @@ final class QueueFile {
                 check(key.matches(), "\"" + name + "\" is not a key of a queue");
                 var value = properties.getProperty(name).strip();
                 check(!value.contains("\""), name + " has quotes, which would be part of the name");
-                entries.computeIfAbsent(key.group(1), number -> new HashMap<>())
+                check(!value.contains("\ufffd"), name + " is not in UTF-8: save the file as that");
+                var earlier = entries.computeIfAbsent(key.group(1), number -> new HashMap<>())
                     .put(key.group(2).toLowerCase(Locale.ROOT), value);
+                check(earlier == null, name + " is given twice");
             }
         }
         return entries;

@@ -1,5 +1,6 @@
 package mqlet.test;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static mqlet.mq.MQC.*;
@@ -301,8 +302,11 @@ class ProviderTest {
             assertEquals(1, receive(consumer(session, queue)).getIntProperty("kept"));
         }
         for (var bad : Map.of("Queue.2.DisplayName=payments", "Queue.2 has no QueueName",
-            "Queue.1.QueueName=\"Q\"", "has quotes", "", "defines no queue").entrySet()) {
-            Files.writeString(file, bad.getKey());
+            "Queue.1.QueueName=\"Q\"", "has quotes", "", "defines no queue",
+            "Queue.1.QueueName=A\nQueue.1.QueueName=B", "Queue.1.QueueName is given twice",
+            "Queue.1.QueueName=A\nqueue.1.queuename=B", "is given twice",
+            "Queue.1.DisplayName=été", "Queue.1.DisplayName is not in UTF-8").entrySet()) {
+            Files.writeString(file, bad.getKey(), ISO_8859_1);
             var error = assertThrows(JMSException.class, factory::createConnection);
             assertTrue(error.getMessage().contains(bad.getValue()), error::getMessage);
         }
