@@ -34,7 +34,8 @@ const KEYS: &[(&str, &str, Key)] = &[
     ("CHANNELS", "DefRecon", Sets(Setting::Reconnect)),
     ("CHANNELS", "MQReconnectTimeout", Sets(Setting::ReconnectTimeout)),
     ("CHANNELS", "ReconDelay", Sets(Setting::ReconnectDelays)),
-    ("CHANNELS", "Put1DefaultAlwaysSync PasswordProtection", Harmless),
+    ("CHANNELS", "PasswordProtection", Sets(Setting::PasswordProtection)),
+    ("CHANNELS", "Put1DefaultAlwaysSync", Harmless),
     ("TCP", "Connect_Timeout", Sets(Setting::ConnectTimeout)),
     ("TCP", "ClntRcvBuffSize ClntSndBuffSize KeepAlive IPAddressVersion Library1", Harmless),
     ("SSL", "OutboundSNI", Sets(Setting::Sni)),
@@ -48,6 +49,7 @@ const KEYS: &[(&str, &str, Key)] = &[
     // No shorter key is ever accepted.
     ("SSL", "MinimumRSAKeySize", TlsLimit(|bits| matches!(bits.parse(), Ok(0..=2048_u32)))),
     ("SSL", "AllowSSLV3 AllowTLSV1 AllowWeakCipherSpec AllowOutboundSNI", Harmless),
+    // The server's chain is always checked, by RFC 5280.
     ("SSL", "CertificateValPolicy PeerCertChainValidation", Harmless),
     ("SSL", "EnvironmentScope OCSPTimeout SSLHTTPProxyName SSLHTTPConnectTimeout", Harmless),
 ];

@@ -41,6 +41,14 @@ pub(super) fn resolve(
         }
     }
     let (user, password) = credentials(values, environment)?;
+    let protection = values.get(Setting::PasswordProtection);
+    if protection.is_some_and(|given| given.text.eq_ignore_ascii_case("always"))
+        && password.is_some()
+        && endpoints.iter().any(|endpoint| endpoint.tls.is_none())
+    {
+        let problem = "only TLS can protect a password here; turn it on";
+        return Err(values.refuse(Setting::PasswordProtection, problem));
+    }
     let timer = |setting, default| Ok(values.timer(setting)?.unwrap_or(default));
     Ok(Settings {
         endpoints,

@@ -324,6 +324,18 @@ fn an_ini_files_limits_on_tls_are_met_or_refused() {
 }
 
 #[test]
+fn an_ini_file_can_forbid_a_readable_password_even_to_loopback() {
+    let with = |rule| {
+        Machine::new(&[]).file("mqclient.ini", format!("CHANNELS:\n PasswordProtection={rule}"))
+    };
+    let anonymous = || given().server("localhost");
+    let known = || anonymous().set(Setting::User, "app").set(Setting::Password, "sesame");
+    with("ALWAYS").refuses(known(), Reason::PASSWORD_PROTECTION_ERROR, "line 2");
+    assert_eq!(with("always").places(anonymous()), "localhost(1414)");
+    assert_eq!(with("compatible").places(known()), "localhost(1414)");
+}
+
+#[test]
 fn channels_that_differ_in_their_local_address_are_refused() {
     let local = r#""connectionManagement": {"localAddress": [{"host": "192.0.2.1"}]},"#;
     let machine = with_table(TABLE.replace(r#""Z","#, &format!(r#""Z", {local}"#)));

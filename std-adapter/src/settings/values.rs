@@ -42,6 +42,7 @@ settings! {
     User: "user", CSP_ERROR;
     Password: "password", CSP_ERROR;
     AllowPasswordWithoutTls: "leave to send a password without TLS", ENVIRONMENT_ERROR;
+    PasswordProtection: "password protection", PASSWORD_PROTECTION_ERROR;
     LocalHost: "local address", CD_ERROR;
     LocalPort: "local port", CD_ERROR;
     ConnectTimeout: "connect timer", ENVIRONMENT_ERROR;
