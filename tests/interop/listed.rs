@@ -167,6 +167,8 @@ pub const LISTED: &[(&str, &[&str])] = &[
             ": xa-get *: only IBM sends MQCLOSE",
             ": xa-get *: MQCLOSE API.*",
             "SHARECNV 0: xa-*: only we send SPI *",
+            // That comes on the connection's own conversation, beside whichever call is running.
+            "XA *: only IBM sends MQSTAT",
         ],
     ),
     (
@@ -202,6 +204,7 @@ pub const LISTED: &[(&str, &[&str])] = &[
         &[
             ": listen *: only IBM sends *",
             ": unlisten: only IBM sends *",
+            "waiting for any *: only IBM sends MQSTAT",
             "get-any *: only IBM sends NOTIFICATION QUEUE_STATE",
             "get-any *: only IBM sends SPI OPEN",
             "get-any * wait=*TSH.conversation_id is *, ours 1",
