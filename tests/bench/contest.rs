@@ -51,6 +51,16 @@ impl Contender {
         Ok(Self { name: "TCP", program, route: Route::BareTcp, workload, size })
     }
 
+    /// Whether client and server only ever wait for each other, so that a second core is no help.
+    fn never_overlaps(&self) -> bool {
+        use Workload::{Codec, Commit, Get, GetAny, GetConverted, GetText, Put};
+        self.size <= 64 << 10
+            && matches!(
+                self.workload,
+                Put | Get | Commit | GetAny { .. } | GetText | GetConverted | Codec
+            )
+    }
+
     fn job(&self, count: usize) -> Job {
         Job { workload: self.workload, size: self.size, count }
     }
@@ -98,10 +108,11 @@ pub fn run(lab: &mut Lab, clock: Clock, contenders: &[Contender]) -> Result<Figu
         // These take longer to reach a steady pace.
         (rounds, turn) = (rounds.min(5), turn * 3);
     }
-    for contender in contenders.iter().filter(|contender| contender.route == Route::Delayed) {
-        // A program that starts now warms up before the link turns slow.
+    for contender in contenders {
+        // A program that starts now warms up on a quick link, and sees every core.
         contender.time(lab, contender.workload.batch(), clock)?;
     }
+    let _held = contenders[0].never_overlaps().then(|| lab.on_one_core()).transpose()?;
     lab.relay()?.set_delaying(route == Route::Delayed);
     let counts = contenders.iter().map(|contender| contender.calibrate(lab, turn));
     let counts = counts.collect::<Result<Vec<_>>>()?;

@@ -15,6 +15,7 @@ use mqlet_tls::testing::Authority;
 use tempfile::TempDir;
 
 use crate::clients::{self, Kind};
+use crate::cores::OneCore;
 use crate::job::{Job, NUMBERED_QUEUES, QUEUE, THREE_QUEUES, Workload, numbered_queue};
 use crate::network::{self, Relay};
 use crate::process::{Cost, Process};
@@ -241,6 +242,13 @@ impl Lab {
             }
         }
         Ok(())
+    }
+
+    /// Puts all that runs now, this process too, on one core.
+    pub fn on_one_core(&self) -> Result<OneCore> {
+        let servers = self.servers.values().map(|server| &server.process);
+        let others = self.programs.values().chain(servers).map(Process::id);
+        OneCore::hold([std::process::id()].into_iter().chain(others).collect())
     }
 
     /// Waits until no program uses the CPU, as a JVM does while it compiles.

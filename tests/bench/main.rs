@@ -4,6 +4,7 @@ mod chart;
 mod clients;
 mod commands;
 mod contest;
+mod cores;
 mod figures;
 mod job;
 mod lab;

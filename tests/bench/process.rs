@@ -77,6 +77,10 @@ impl Process {
         Ok(())
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn cpu(&self) -> Result<Duration> {
         Ok(clock_getcpuclockid(Pid::from_raw(self.child.id().try_into()?))?.now()?.into())
     }
