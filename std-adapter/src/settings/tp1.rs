@@ -2,8 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use dns_lookup::{AddrInfoHints, SockType, getaddrinfo};
+use mqlet_core::client::Timeouts;
 use mqlet_core::mqi::Reason;
 
 use super::file::{TextFile, assignment};
@@ -135,9 +139,16 @@ fn port_of_service(name: &str) -> Result<u16, String> {
     if !name.contains(|c: char| c.is_ascii_alphabetic()) {
         return conname::parse_port(name);
     }
-    let hints = AddrInfoHints { socktype: SockType::Stream.into(), ..AddrInfoHints::default() };
-    let found =
-        getaddrinfo(None, Some(name), Some(hints)).ok().and_then(|mut all| all.next()?.ok());
-    let port = found.map(|address| address.sockaddr.port());
-    port.ok_or_else(|| format!("this system knows no TCP service {name:?}"))
+    // The system may ask a directory server, and has no timer for that.
+    let (service, (answer, answered)) = (name.to_owned(), mpsc::channel());
+    let look_up = move || {
+        let hints = AddrInfoHints { socktype: SockType::Stream.into(), ..AddrInfoHints::default() };
+        let all = getaddrinfo(None, Some(&service), Some(hints)).ok();
+        _ = answer.send(all.and_then(|mut all| Some(all.next()?.ok()?.sockaddr.port())));
+    };
+    thread::Builder::new().spawn(look_up).map_err(|error| error.to_string())?;
+    answered
+        .recv_timeout(Duration::from_millis(Timeouts::DEFAULT.connect.into()))
+        .map_err(|_| format!("the lookup of the TCP service {name:?} timed out"))?
+        .ok_or_else(|| format!("this system knows no TCP service {name:?}"))
 }
