@@ -28,6 +28,7 @@ pub mod exactly_once;
 mod guards;
 mod message;
 mod options;
+mod outwait;
 mod queue;
 mod session;
 mod sets;

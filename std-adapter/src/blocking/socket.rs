@@ -2,11 +2,11 @@
 
 use std::io::{self, IoSlice, IoSliceMut, Read};
 use std::net::{SocketAddr, TcpStream};
-use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::driver::{Pace, Socket, new_socket, send, transferred};
+use crate::outwait::outwait;
 
 pub(crate) struct BlockingSocket {
     stream: TcpStream,
@@ -49,9 +49,7 @@ impl Socket for BlockingSocket {
         job: impl FnOnce() -> T + Send + 'static,
         until: Instant,
     ) -> io::Result<Option<T>> {
-        let (answer, answered) = mpsc::channel();
-        thread::Builder::new().spawn(move || _ = answer.send(job()))?;
-        Ok(answered.recv_timeout(remaining(until)).ok())
+        outwait(job, remaining(until))
     }
 
     async fn connect(to: SocketAddr, from: Option<SocketAddr>, until: Instant) -> io::Result<Self> {

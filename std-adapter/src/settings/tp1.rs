@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::mpsc;
-use std::thread;
 use std::time::Duration;
 
 use dns_lookup::{AddrInfoHints, SockType, getaddrinfo};
@@ -13,6 +11,7 @@ use mqlet_core::mqi::Reason;
 use super::file::{TextFile, assignment};
 use super::values::{Given, Values, switch};
 use super::{Environment, Setting, SettingsError, Source, conname};
+use crate::outwait::outwait;
 
 const NAME: &str = "DCMQCMGRNAME";
 const HOST_ADDRESS: &str = "DCMQCSRVHOSTIP";
@@ -140,15 +139,14 @@ fn port_of_service(name: &str) -> Result<u16, String> {
         return conname::parse_port(name);
     }
     // The system may ask a directory server, and has no timer for that.
-    let (service, (answer, answered)) = (name.to_owned(), mpsc::channel());
+    let service = name.to_owned();
     let look_up = move || {
         let hints = AddrInfoHints { socktype: SockType::Stream.into(), ..AddrInfoHints::default() };
-        let all = getaddrinfo(None, Some(&service), Some(hints)).ok();
-        _ = answer.send(all.and_then(|mut all| Some(all.next()?.ok()?.sockaddr.port())));
+        let mut all = getaddrinfo(None, Some(&service), Some(hints)).ok()?;
+        Some(all.next()?.ok()?.sockaddr.port())
     };
-    thread::Builder::new().spawn(look_up).map_err(|error| error.to_string())?;
-    answered
-        .recv_timeout(Duration::from_millis(Timeouts::DEFAULT.connect.into()))
-        .map_err(|_| format!("the lookup of the TCP service {name:?} timed out"))?
+    outwait(look_up, Duration::from_millis(Timeouts::DEFAULT.connect.into()))
+        .map_err(|error| error.to_string())?
+        .ok_or_else(|| format!("the lookup of the TCP service {name:?} timed out"))?
         .ok_or_else(|| format!("this system knows no TCP service {name:?}"))
 }
