@@ -19,6 +19,7 @@ mod calls;
 mod connection;
 pub mod declare;
 mod memory;
+mod open_string;
 mod outcome;
 mod properties;
 mod settings;

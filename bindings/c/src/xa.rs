@@ -5,11 +5,11 @@ use std::ffi::{c_char, c_int, c_long};
 use std::sync::{Arc, Mutex};
 
 use mqlet::mqi::{Name, Reason};
-use mqlet::settings::Setting;
 use mqlet::xa::{Vote, Xa, XaCode, XaFlags, Xid};
 
 use crate::connection::{Connection, Destination};
 use crate::memory;
+use crate::open_string::OpenString;
 use crate::outcome::{Failure, guard, remember};
 use crate::settings::Request;
 use crate::table::lock;
@@ -164,40 +164,12 @@ fn call<T>(
     connection.map(|connection| call_on(&connection, call)).transpose()
 }
 
-/// Reads `QM1`, or `qmname=QM1,channel=C,conname=host(port)` and so on.
 fn parse_open_string(text: &str) -> Result<Request, Failure> {
-    let bad = |cause| Failure::Explained(Reason::ENVIRONMENT_ERROR, cause);
-    let name = |text: &str| Name::new(text.trim()).or(Err(Reason::Q_MGR_NAME_ERROR));
-    if !text.contains('=') {
-        return Ok(Request::new(name(text)?));
-    }
-    let mut request = Request::new(Name::BLANK);
-    for part in text.split(',').filter(|part| !part.trim().is_empty()) {
-        let (key, value) =
-            part.split_once('=').ok_or(bad("a part of the open string lacks its ="))?;
-        let setting = match &*key.trim().to_ascii_lowercase() {
-            "qmname" | "dcmqcmgrname" => {
-                request.destination.queue_manager = name(value)?;
-                Setting::QueueManager
-            }
-            "channel" => Setting::Channel,
-            "conname" => Setting::Server,
-            "uid" => Setting::User,
-            "pwd" => Setting::Password,
-            "trptype" if value.trim().eq_ignore_ascii_case("tcp") => continue,
-            // These name the library that holds `ax_reg`, which a static switch never calls.
-            "tpm" | "axlib" => continue,
-            _ => {
-                return Err(bad(
-                    "the open string takes qmname, channel, conname, trptype=tcp, uid and pwd",
-                ));
-            }
-        };
-        if matches!(setting, Setting::Channel | Setting::Server) {
-            request.destination.route.get_or_insert_default().push_str(part);
-        }
-        request.set(setting, value);
-    }
+    let parsed =
+        OpenString::parse(text).map_err(|(reason, why)| Failure::Explained(reason, why))?;
+    let mut request = Request::new(parsed.queue_manager);
+    request.destination.route = parsed.route;
+    parsed.settings.into_iter().for_each(|(setting, value)| request.set(setting, value));
     Ok(request)
 }
 
