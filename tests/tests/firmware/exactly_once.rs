@@ -157,6 +157,21 @@ fn no_other_call_can_commit_a_batch_without_its_marker() {
 }
 
 #[test]
+fn two_senders_of_one_epoch_do_not_commit_each_others_batch() {
+    let world = World::new();
+    world.session(|client, peer| {
+        let mut first = resume(client, peer, &Ledger::new(EPOCH)).unwrap();
+        let mut second = Sender::new(Ledger::new(EPOCH));
+        let route = Route { marker: "DEV.QUEUE.3".parse().unwrap(), ..ROUTE };
+        client.run(&mut second.resume(&route, peer, 0)).unwrap();
+        second.saved();
+        put(client, &mut first, 1).unwrap();
+        assert_eq!(client.run(&mut second.commit()).unwrap_err().reason, Reason::UOW_IN_PROGRESS);
+    });
+    assert!(world.drain(&QUEUE).is_empty());
+}
+
+#[test]
 fn a_put_whose_failure_leaves_doubt_cannot_be_repeated_in_its_batch() {
     let (world, mut buffer) = (World::new(), [0; 1024]);
     let link = world.link();

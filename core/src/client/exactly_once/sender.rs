@@ -96,9 +96,11 @@ impl Sender {
         Exchange::commit(self)
     }
 
-    /// Stands for this sender in the connection while its batch is open. It is never 0.
+    /// Stands for this sender in the connection while its batch is open. It is never 0. The handle
+    /// tells it from others on the connection, whatever their epochs.
     pub(super) fn token(&self) -> u32 {
-        (self.ledger.epoch ^ (self.ledger.epoch >> 32)) as u32 | 1 << 31
+        let epoch = (self.ledger.epoch ^ (self.ledger.epoch >> 32)) as u32;
+        ((epoch << 16) ^ self.marker.handle().0 as u32) | 1 << 31
     }
 
     /// Checks that the batch may grow or end, and fails the call if not.
