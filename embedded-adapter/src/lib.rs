@@ -18,6 +18,8 @@
 #[cfg(any(feature = "embedded-io", feature = "embedded-io-async"))]
 #[macro_use]
 mod driver;
+#[cfg(any(feature = "outbox", feature = "postcard"))]
+mod digest;
 
 #[cfg(feature = "embedded-io-async")]
 pub mod asynch;

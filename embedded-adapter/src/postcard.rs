@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Reply;
 use crate::client::Source;
+use crate::digest::Digest;
 
 /// A put or a get of a value that failed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,12 +63,16 @@ impl<V: Serialize + ?Sized, const WINDOW: usize> Source for Encoded<'_, V, WINDO
     }
 
     fn chunk(&mut self, offset: usize) -> &[u8] {
+        // The put is being made again.
+        if offset < self.start {
+            self.given = Digest::EMPTY;
+        }
         if offset == self.given.length {
             self.advance();
         }
         let is_torn = self.given.length == self.whole.length && self.given != self.whole;
         let from = offset.checked_sub(self.start).filter(|_| !is_torn);
-        from.and_then(|from| self.window.get(from..self.given.length - self.start))
+        from.and_then(|from| self.window.get(from..self.given.length.checked_sub(self.start)?))
             .unwrap_or_default()
     }
 }
@@ -83,23 +88,11 @@ pub fn decode<'d, V: Deserialize<'d>>(data: &'d [u8], reply: Reply) -> Result<V,
     }
 }
 
-/// The length and the FNV-1a hash of some bytes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Digest {
-    length: usize,
-    hash: u32,
-}
-
-impl Digest {
-    const EMPTY: Self = Self { length: 0, hash: 0x811c_9dc5 };
-}
-
 impl Flavor for Digest {
     type Output = Self;
 
     fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        self.length = self.length.saturating_add(1);
-        self.hash = (self.hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+        *self = self.with(byte);
         Ok(())
     }
 

@@ -17,9 +17,10 @@ pub enum Error<E> {
     Encode,
     /// The range is not at least four whole pages of the flash, or its pages are too small.
     Range,
-    /// The flash holds something that is not an outbox of this version, or only part of one.
+    /// The flash holds something that is not an outbox of this version and range, or only part of one.
     Unreadable,
     /// Messages were taken, and have since decayed in flash. The next send goes on after them.
+    /// A restart may report them again. One that was in a commit in doubt may have arrived.
     Lost {
         /// The number of the first.
         first: u64,
@@ -60,7 +61,7 @@ impl<E: fmt::Debug> fmt::Display for Error<E> {
             Self::TooLong => "a message is too long for the outbox's buffer or pages",
             Self::Encode => "the value cannot be encoded",
             Self::Range => "the outbox needs a range of at least four whole pages",
-            Self::Unreadable => "the flash does not hold an outbox of this version",
+            Self::Unreadable => "the flash does not hold an outbox of this version and range",
             Self::Worn => "the flash does not hold what was written to it",
             Self::Lost { first, count } => {
                 return write!(f, "{count} messages from number {first} have decayed in flash");

@@ -8,6 +8,7 @@
 
 mod error;
 mod record;
+mod ring;
 mod sealed;
 mod store;
 
@@ -18,12 +19,16 @@ use embedded_storage_async::nor_flash::MultiwriteNorFlash;
 
 pub use self::error::Error;
 use self::error::from_storage;
+use self::record::{Identity, identify};
 use self::store::Store;
 use crate::Run;
-use crate::client::Peer;
 pub use crate::client::exactly_once::{Conflict, Route};
 use crate::client::exactly_once::{Ledger, Sender};
+use crate::client::{Backout, Cause, Peer};
 use crate::mqi::{Md, Reason};
+
+/// Of the layout in flash.
+const VERSION: u8 = 2;
 
 /// An outbox in a range of flash.
 pub struct Outbox<'b, S> {
@@ -37,13 +42,15 @@ pub struct Outbox<'b, S> {
     last: u64,
     /// A push has not ended well, so its message may or may not be in flash.
     is_last_unsure: bool,
+    /// The number in the receipt. Nobody is told of a message that it does not cover.
+    receipt: u64,
     /// The highest number that was reported as lost.
     last_lost: u64,
 }
 
 impl<'b, S: MultiwriteNorFlash> Outbox<'b, S> {
     /// Opens the outbox in `range`, or makes one there if the range is erased. The range must
-    /// stay the same for the outbox's life.
+    /// stay the same for the outbox's life: one that has changed is [`Error::Unreadable`].
     ///
     /// `buffer` holds the longest message and 9 bytes more, rounded up to the flash's word.
     ///
@@ -59,22 +66,37 @@ impl<'b, S: MultiwriteNorFlash> Outbox<'b, S> {
         // Flash is read in whole words, so a record that ends in a part of one could not be.
         let usable = buffer.len() - buffer.len() % S::WRITE_SIZE.max(S::READ_SIZE);
         let buffer = buffer.get_mut(..usable).unwrap_or_default();
+        store.bridge_gaps().await?;
         let newest = newest_number(&mut store, buffer).await?;
         let found = store.load_ledger().await?;
+        let receipt = store.load_receipt().await?;
         let saved = match &found {
             // Nothing could tell which of these messages have arrived.
-            None if newest != 0 => return Err(Error::Unreadable),
+            None if newest != 0 || receipt != 0 => return Err(Error::Unreadable),
             None => Ledger::new(epoch),
             // The record that vouches for the numbering is gone, so the marker may be further on
-            // and would skip new messages. With none pending, starting over doubles nothing.
+            // and would skip new messages. With none left to send, starting over doubles nothing.
             Some(ledger) if newest < ledger.delivered => ledger.start_over(epoch),
             Some(ledger) => ledger.clone(),
         };
+        if found.is_none() {
+            // A spare, in case the newest decays.
+            store.save_ledger(&saved).await?;
+        }
         if found.as_ref() != Some(&saved) {
             store.save_ledger(&saved).await?;
         }
-        let (sender, last) = (Sender::new(saved.clone()), newest.max(saved.delivered));
-        Ok(Self { store, buffer, sender, saved, last, is_last_unsure: false, last_lost: 0 })
+        let (sender, last) = (Sender::new(saved.clone()), newest.max(receipt).max(saved.delivered));
+        Ok(Self {
+            store,
+            buffer,
+            sender,
+            saved,
+            last,
+            is_last_unsure: false,
+            receipt,
+            last_lost: 0,
+        })
     }
 
     /// Takes a message, and gives its number once it is in flash. Numbers count from 1.
@@ -107,6 +129,10 @@ impl<'b, S: MultiwriteNorFlash> Outbox<'b, S> {
             self.last = self.last.max(newest_number(&mut self.store, self.buffer).await?);
             self.is_last_unsure = false;
         }
+        if self.receipt < self.last {
+            self.store.save_receipt(self.last, self.sender.ledger()).await?;
+            self.receipt = self.last;
+        }
         Ok(self.last)
     }
 
@@ -131,14 +157,17 @@ impl<'b, S: MultiwriteNorFlash> Outbox<'b, S> {
     }
 
     /// Delivers up to `most` messages in one unit of work. Each is described by `md`, made
-    /// persistent and never expiring.
+    /// persistent and never expiring. Any other open work of the connection is committed with them.
     pub async fn send(
         &mut self,
         client: &mut impl Run,
         md: &Md,
         most: usize,
     ) -> Result<(), Error<S::Error>> {
-        let result = self.put_batch(client, md, most).await;
+        let result = match self.put_batch(client, md, most).await {
+            Ok(Some(ghost)) => return self.withdraw(client, ghost).await,
+            result => result.map(drop),
+        };
         // A queue with room for only some must get those, or no batch would ever fit.
         let is_whole = matches!(
             result,
@@ -192,22 +221,38 @@ impl<'b, S: MultiwriteNorFlash> Outbox<'b, S> {
         self.is_last_unsure = !matches!(result, Ok(()) | Err(Error::Full | Error::TooLong));
         result?;
         self.last = number;
-        Ok(number)
+        self.last().await
     }
 
+    /// Stops at a *ghost* that it has put. That is a record whose write was cut off
+    /// at its very end. It read wrong at first, so its number went to the next, and now reads right.
     async fn put_batch(
         &mut self,
         client: &mut impl Run,
         md: &Md,
         mut most: usize,
-    ) -> Result<(), Error<S::Error>> {
+    ) -> Result<Option<Identity>, Error<S::Error>> {
         let last = self.last().await?;
         let mut queue = self.store.records().await?;
         let mut records = queue.iter().await.map_err(from_storage)?;
-        while most != 0 {
+        let mut previous: Option<Identity> = None;
+        loop {
             let entry = records.next(self.buffer).await.map_err(from_storage)?;
             let record = entry.as_deref().map(|bytes| record::read(bytes).ok_or(Error::Unreadable));
-            let record = record.transpose()?;
+            // A number past the last is a ghost's that has not been given out again yet.
+            let record = record.transpose()?.filter(|&(number, _)| number <= last);
+            let current = record.map(identify);
+            if let Some((earlier, later)) = previous.zip(current)
+                && earlier.number == later.number
+                && earlier != later
+                && later.number > self.sender.ledger().delivered
+            {
+                return Ok(Some(earlier));
+            }
+            previous = current;
+            if most == 0 {
+                break;
+            }
             // The storage skips a record whose checksum is wrong, which only the numbers reveal.
             let accounted = self.sender.last_put().max(self.last_lost);
             let before = record.map_or(last, |(number, _)| number.saturating_sub(1));
@@ -224,7 +269,25 @@ impl<'b, S: MultiwriteNorFlash> Outbox<'b, S> {
                 most -= 1;
             }
         }
-        Ok(())
+        Ok(None)
+    }
+
+    /// Takes a ghost out of the batch, by failing that, and out of the flash.
+    async fn withdraw(
+        &mut self,
+        client: &mut impl Run,
+        ghost: Identity,
+    ) -> Result<(), Error<S::Error>> {
+        client.run(&mut Backout).await?;
+        let mut queue = self.store.records().await?;
+        let mut records = queue.iter().await.map_err(from_storage)?;
+        while let Some(entry) = records.next(self.buffer).await.map_err(from_storage)? {
+            if record::read(&entry).map(identify) == Some(ghost) {
+                entry.pop().await.map_err(from_storage)?;
+                break;
+            }
+        }
+        Err(crate::Error::not_done(Reason::BACKED_OUT, Cause::Incomplete).into())
     }
 
     /// Keeps the last record that was delivered. If the newest ledger decays, an older one takes

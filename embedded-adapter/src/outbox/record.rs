@@ -1,12 +1,13 @@
 //! One message in flash.
 //!
 //! ```text
-//! | version: 1 | number: 8, big-endian | data |
+//! | version: 1 byte | number: 8 bytes, big-endian | data |
 //! ```
 //!
 //! `sequential-storage` adds the length and a checksum.
 
-const VERSION: u8 = 1;
+use super::VERSION;
+use crate::digest::Digest;
 
 pub const HEAD_LEN: usize = 9;
 
@@ -24,4 +25,16 @@ pub fn read(record: &[u8]) -> Option<(u64, &[u8])> {
         return None;
     };
     Some((u64::from_be_bytes(*digits), data))
+}
+
+/// Tells records apart, even two of one number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Identity {
+    pub number: u64,
+    data: Digest,
+}
+
+/// Takes what [`read`] gave.
+pub fn identify((number, data): (u64, &[u8])) -> Identity {
+    Identity { number, data: data.iter().copied().fold(Digest::EMPTY, Digest::with) }
 }

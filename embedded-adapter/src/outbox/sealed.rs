@@ -5,6 +5,9 @@
 //! and write messages there that cannot be read back. So each page ends in a *seal*, which is
 //! broken before an erase and written after it. A page without one is erased again.
 //!
+//! A seal depends on the version, the number of pages and the page's place among them. So an outbox
+//! of another version, or one whose range has changed, has no seal at all and is left alone.
+//!
 //! ```text
 //! | what sequential-storage takes for a page | seal: 8 bytes, or one word if that is more |
 //! ```
@@ -15,10 +18,8 @@ use embedded_storage_async::nor_flash::{
     ErrorType, MultiwriteNorFlash, NorFlash, NorFlashError, NorFlashErrorKind, ReadNorFlash,
 };
 
-use super::Error;
+use super::{Error, VERSION};
 
-/// Half of its bits are set, so that it is far from both an erased seal and a broken one.
-const SEAL: u64 = 0x5a3c_96e1_c35a_69a5;
 /// A seal may decay by this many bits, since a page that loses it loses its messages.
 const MOST_FLIPPED_BITS: u32 = 4;
 /// The longest word that `sequential-storage` supports.
@@ -26,7 +27,7 @@ const LONGEST_WORD: usize = 32;
 
 /// Aligned for flash that is written by DMA.
 #[repr(align(4))]
-struct Word([u8; LONGEST_WORD]);
+pub struct Word(pub [u8; LONGEST_WORD]);
 
 /// An error of the outbox, on its way through `sequential-storage`.
 #[derive(Debug)]
@@ -39,6 +40,8 @@ pub struct Sealed<S> {
     pages: u32,
     /// No erase can have been cut short since the seals were checked.
     is_sound: bool,
+    /// How many erases have been asked for. It wraps.
+    pub erases: u8,
 }
 
 impl<S: MultiwriteNorFlash> Sealed<S> {
@@ -52,7 +55,7 @@ impl<S: MultiwriteNorFlash> Sealed<S> {
         let is_whole = |address| (address as usize).is_multiple_of(S::ERASE_SIZE);
         let fits = range.end as usize <= flash.capacity();
         let pages = (range.len() / S::ERASE_SIZE) as u32;
-        let sealed = Self { flash, start: range.start, pages, is_sound: false };
+        let sealed = Self { flash, start: range.start, pages, is_sound: false, erases: 0 };
         (fits && is_whole(range.start) && is_whole(range.end)).then_some(sealed)
     }
 
@@ -96,7 +99,7 @@ impl<S: MultiwriteNorFlash> Sealed<S> {
         let room = word.0.get_mut(..Self::SEAL_LEN).unwrap_or_default();
         self.flash.read(self.page_start(page) + Self::PAGE_LEN, room).await?;
         let found = word.0.first_chunk().copied().map_or(0, u64::from_be_bytes);
-        Ok((found ^ SEAL).count_ones() <= MOST_FLIPPED_BITS)
+        Ok((found ^ self.seal(page)).count_ones() <= MOST_FLIPPED_BITS)
     }
 
     async fn write_seal(&mut self, page: u32, seal: u64) -> Result<(), S::Error> {
@@ -108,7 +111,14 @@ impl<S: MultiwriteNorFlash> Sealed<S> {
 
     async fn renew(&mut self, page: u32) -> Result<(), S::Error> {
         self.flash.erase(self.page_start(page), self.page_start(page + 1)).await?;
-        self.write_seal(page, SEAL).await
+        self.write_seal(page, self.seal(page)).await
+    }
+
+    /// Half of its bits are set, so that it is far from both an erased seal and a broken one.
+    fn seal(&self, page: u32) -> u64 {
+        let mix = |hash: u32, next: u32| (hash ^ next).wrapping_mul(0x9e37_79b9).rotate_left(15);
+        let half = [VERSION.into(), self.pages, page, 0].into_iter().fold(0, mix);
+        u64::from(half) << 32 | u64::from(!half)
     }
 
     fn page_start(&self, page: u32) -> u32 {
@@ -143,6 +153,7 @@ impl<S: MultiwriteNorFlash> NorFlash for Sealed<S> {
 
     async fn erase(&mut self, from: u32, to: u32) -> Result<(), Self::Error> {
         self.is_sound = false;
+        self.erases = self.erases.wrapping_add(1);
         for page in from / Self::PAGE_LEN..to / Self::PAGE_LEN {
             self.write_seal(page, 0).await?;
             self.renew(page).await?;
@@ -154,7 +165,7 @@ impl<S: MultiwriteNorFlash> NorFlash for Sealed<S> {
     async fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), Self::Error> {
         let address = self.address(offset);
         self.flash.write(address, bytes).await?;
-        // Worn flash reports no error, and after a restart a bad record passes for a torn one.
+        // Worn flash reports no error.
         let mut word = Word([0; _]);
         for (address, wanted) in (address..).step_by(LONGEST_WORD).zip(bytes.chunks(LONGEST_WORD)) {
             let found = word.0.get_mut(..wanted.len()).unwrap_or_default();

@@ -5,7 +5,7 @@ use mqlet_core::mqi::Md;
 use mqlet_embedded::{MIN_BUFFER_LEN, Run};
 use mqlet_tests::flash::{Flash, PowerCut};
 
-use super::outbox::{Error, Outbox, deliver, deliver_over, open, send_all};
+use super::outbox::{Chip, Error, Outbox, deliver, deliver_over, open, send_all};
 use super::world::*;
 
 /// Makes messages that all differ, and knows which of them must arrive.
@@ -18,10 +18,7 @@ struct Sensor {
 }
 
 impl Sensor {
-    async fn measure<const WORD: usize>(
-        &mut self,
-        outbox: &mut Outbox<'_, WORD>,
-    ) -> Result<(), Error> {
+    async fn measure(&mut self, outbox: &mut Outbox<'_, impl Chip>) -> Result<(), Error> {
         let last = outbox.last().await?;
         self.taken.extend(self.unsure.take().filter(|_| last == self.taken.len() as u64 + 1));
         assert_eq!(last, self.taken.len() as u64);
@@ -75,11 +72,12 @@ fn a_power_cut_at_every_flash_write_loses_and_doubles_nothing() {
 }
 
 /// Faults meet the recovery from earlier ones, and some flash errors are followed by no restart.
-fn live_through_faults<const WORD: usize>(seed: u64) {
-    let (world, flash, mut sensor) = (World::new(), Flash::<WORD>::default(), Sensor::default());
+fn live_through_faults<const WORD: usize, const PAGE: usize>(seed: u64) {
+    let (world, flash, mut sensor) =
+        (World::new(), Flash::<WORD, PAGE>::default(), Sensor::default());
     let (mut random, mut record) = (fastrand::Rng::with_seed(seed), [0; 64]);
     let cue_power = |random: &mut fastrand::Rng| {
-        flash.cut_power_after(random.bool().then(|| random.usize(..20 + 200 / WORD)));
+        flash.cut_power_after(random.bool().then(|| random.usize(..20 + 400 / WORD)));
     };
     for _ in 0..40 {
         cue_power(&mut random);
@@ -112,9 +110,9 @@ fn live_through_faults<const WORD: usize>(seed: u64) {
 #[test]
 fn one_fault_upon_another_loses_and_doubles_nothing_whatever_the_word() {
     for seed in 0..std::env::var("MQLET_SEEDS").map_or(10, |count| count.parse().unwrap()) {
-        live_through_faults::<1>(seed);
-        live_through_faults::<4>(seed);
-        live_through_faults::<16>(seed);
+        live_through_faults::<1, 256>(seed);
+        live_through_faults::<4, 256>(seed);
+        live_through_faults::<16, 384>(seed);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod cancellation;
 mod clients;
+mod decay;
 mod exactly_once;
 mod faults;
 mod outbox;

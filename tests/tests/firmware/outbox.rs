@@ -1,5 +1,6 @@
-//! The outbox: its limits, its conflicts, and flash that decays or wears out.
+//! The outbox: its limits and its conflicts.
 
+use embedded_storage_async::nor_flash::MultiwriteNorFlash;
 use mqlet_core::client::{Cause, Connect};
 use mqlet_core::mqi::{Md, Reason};
 use mqlet_embedded::outbox::{self, Conflict};
@@ -8,20 +9,25 @@ use mqlet_tests::flash::{self, Flash, PowerCut};
 
 use super::world::*;
 
-pub type Outbox<'b, const WORD: usize = 4> = outbox::Outbox<'b, Flash<WORD>>;
+pub type Outbox<'b, F = Flash> = outbox::Outbox<'b, F>;
 pub type Error = outbox::Error<PowerCut>;
 
-pub async fn open<'b, const WORD: usize>(
-    flash: &Flash<WORD>,
+/// The flash in memory, with any word and page.
+pub trait Chip: MultiwriteNorFlash<Error = PowerCut> + Clone {}
+
+impl<F: MultiwriteNorFlash<Error = PowerCut> + Clone> Chip for F {}
+
+pub async fn open<'b, F: Chip>(
+    flash: &F,
     record: &'b mut [u8],
     epoch: u64,
-) -> Result<Outbox<'b, WORD>, Error> {
-    Outbox::open(flash.clone(), 0..flash::SIZE as u32, record, epoch).await
+) -> Result<Outbox<'b, F>, Error> {
+    Outbox::open(flash.clone(), 0..flash.capacity() as u32, record, epoch).await
 }
 
-pub async fn send_all<const WORD: usize>(
+pub async fn send_all(
     client: &mut impl Run,
-    outbox: &mut Outbox<'_, WORD>,
+    outbox: &mut Outbox<'_, impl Chip>,
 ) -> Result<(), Error> {
     let mut connect = Connect::new(&CONFIG);
     client.run(&mut connect).await?;
@@ -32,18 +38,15 @@ pub async fn send_all<const WORD: usize>(
     Ok(())
 }
 
-pub fn deliver_over<const WORD: usize>(
+pub fn deliver_over(
     link: Link,
     world: &World,
-    outbox: &mut Outbox<'_, WORD>,
+    outbox: &mut Outbox<'_, impl Chip>,
 ) -> Result<(), Error> {
     finish(send_all(&mut Blocking::new(link, world.clone(), &mut [0; MIN_BUFFER_LEN]), outbox))
 }
 
-pub fn deliver<const WORD: usize>(
-    world: &World,
-    outbox: &mut Outbox<'_, WORD>,
-) -> Result<(), Error> {
+pub fn deliver(world: &World, outbox: &mut Outbox<'_, impl Chip>) -> Result<(), Error> {
     deliver_over(world.link(), world, outbox)
 }
 
@@ -95,78 +98,28 @@ fn erased_flash_skips_nothing_and_a_conflict_ends_by_starting_over() {
 }
 
 #[test]
-fn a_message_that_decays_in_flash_is_reported() {
-    for bad in 1..=3 {
-        let (world, flash, mut record) = (World::new(), Flash::erased(), [0; 64]);
-        let mut outbox = finish(open(&flash, &mut record, 1)).unwrap();
-        (1..=3).for_each(|number| _ = finish(outbox.push(&[number; 8])).unwrap());
-        let at = flash.bytes().windows(8).rposition(|bytes| bytes == [bad; 8]).unwrap();
-        flash.bytes()[at + 4] = 0;
-        assert_eq!(deliver(&world, &mut outbox), Err(Error::Lost { first: bad.into(), count: 1 }));
-        deliver(&world, &mut outbox).unwrap();
-        let rest: Vec<_> = (1..=3).filter(|&number| number != bad).map(|it| [it; 8]).collect();
-        assert_eq!(world.drain(&QUEUE), rest);
-    }
-}
-
-#[test]
-fn no_bit_that_flips_in_an_idle_outbox_makes_the_marker_skip_new_messages() {
-    // One bit of each word.
-    for at in (0..flash::SIZE).step_by(4) {
-        let (world, flash, mut record) = (World::new(), Flash::erased(), [0; 64]);
-        let mut outbox = finish(open(&flash, &mut record, 1)).unwrap();
-        for number in 1..=2 {
-            finish(outbox.push(&[number])).unwrap();
-            deliver(&world, &mut outbox).unwrap();
-        }
-        flash.bytes()[at] ^= 1;
-        let mut outbox = finish(open(&flash, &mut record, 2)).unwrap();
-        // A bit in the free space spoils one write.
-        if finish(outbox.push(&[3])) == Err(Error::Worn) && finish(outbox.last()) == Ok(2) {
-            finish(outbox.push(&[3])).unwrap();
-        }
-        let result = deliver(&world, &mut outbox).or_else(|_| deliver(&world, &mut outbox));
-        assert_eq!(result, Ok(()), "at {at}");
-        assert_eq!(world.drain(&QUEUE), [[1], [2], [3]], "at {at}");
-    }
-}
-
-#[test]
-fn messages_erased_from_under_an_old_ledger_make_the_marker_skip_nothing() {
-    let (world, flash, mut record) = (World::new(), Flash::erased(), [0; 64]);
-    let mut outbox = finish(open(&flash, &mut record, 1)).unwrap();
-    let mut old = Vec::new();
-    for number in 1..=2 {
-        old = flash.bytes().clone();
-        finish(outbox.push(&[number])).unwrap();
-        deliver(&world, &mut outbox).unwrap();
-    }
-    old[2 * flash::PAGE..].fill(0xff);
-    *flash.bytes() = old;
-    let mut outbox = finish(open(&flash, &mut record, 2)).unwrap();
-    finish(outbox.push(&[3])).unwrap();
-    deliver(&world, &mut outbox).unwrap();
-    assert_eq!(world.drain(&QUEUE), [[1], [2], [3]]);
-}
-
-#[test]
-fn a_message_that_worn_flash_does_not_hold_is_not_taken() {
-    let (world, flash, mut record) = (World::new(), Flash::erased(), [0; 64]);
-    let mut outbox = finish(open(&flash, &mut record, 1)).unwrap();
-    flash.bytes()[2 * flash::PAGE + 30] = 0;
-    assert_eq!(finish(outbox.push(&[1; 20])), Err(Error::Worn));
-    assert_eq!(finish(outbox.push(&[1; 20])), Ok(1));
-    deliver(&world, &mut outbox).unwrap();
-    assert_eq!(world.drain(&QUEUE), [[1; 20]]);
-}
-
-#[test]
 fn a_range_that_holds_something_else_is_refused_and_left_alone() {
     let flash = Flash::erased();
     flash.bytes()[1_000..1_004].copy_from_slice(b"code");
     let before = flash.bytes().clone();
     assert_eq!(finish(open(&flash, &mut [0; 64], 1)).unwrap_err(), Error::Unreadable);
     assert_eq!(*flash.bytes(), before);
+}
+
+#[test]
+fn an_outbox_whose_range_has_changed_is_refused_and_left_alone() {
+    let (page, mut record) = (flash::PAGE as u32, [0; 64]);
+    let ranges = [0..4 * page, 0..5 * page, page..5 * page];
+    for (old, new) in ranges.iter().flat_map(|old| ranges.iter().map(move |new| (old, new))) {
+        let flash = Flash::erased();
+        let mut outbox = finish(Outbox::open(flash.clone(), old.clone(), &mut record, 1)).unwrap();
+        finish(outbox.push(b"reading")).unwrap();
+        let before = flash.bytes().clone();
+        let opened = finish(Outbox::open(flash.clone(), new.clone(), &mut record, 2));
+        let expected = if old == new { Ok(1) } else { Err(Error::Unreadable) };
+        assert_eq!(opened.map(|outbox| outbox.pending()), expected, "{old:?} to {new:?}");
+        assert_eq!(*flash.bytes(), before);
+    }
 }
 
 #[test]
@@ -188,11 +141,11 @@ fn messages_without_their_ledger_and_a_range_that_cannot_work_are_refused() {
 fn odd_records_are_refused_or_numbered_past() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..300 {
-        let mut byte = || random.choice([0, 1, 1, 1, 0xff, 0xff, b'x', b'\n']).unwrap();
+        let mut byte = || random.choice([0, 1, 2, 2, 0xff, 0xff, b'x', b'\n']).unwrap();
         flash::check_records(&(0..66).map(|_| byte()).collect::<Vec<_>>());
     }
-    flash::check_records(b"\x01\xff\xff\xff\xff\xff\xff\xff\xff");
-    flash::check_records(b"\x01\0\0\0\0\0\0\0\x09nine\n\x01\0\0\0\0\0\0\0\x02two");
+    flash::check_records(b"\x02\xff\xff\xff\xff\xff\xff\xff\xff");
+    flash::check_records(b"\x02\0\0\0\0\0\0\0\x09nine\n\x02\0\0\0\0\0\0\0\x02two");
 }
 
 #[test]

@@ -2,8 +2,9 @@
 
 use std::cell::Cell;
 
-use mqlet_core::mqi::{Gmo, Md, Pmo};
-use mqlet_embedded::postcard::Error;
+use mqlet_core::client::Put;
+use mqlet_core::mqi::{Gmo, Md, Pmo, Reason};
+use mqlet_embedded::postcard::{Encoded, Error};
 
 use super::world::*;
 
@@ -52,6 +53,21 @@ fn a_message_that_is_not_exactly_one_value_is_an_error_and_stays_in_the_buffer()
             assert_eq!(&data[..length], message);
         });
     }
+}
+
+#[test]
+fn a_put_of_a_value_that_was_refused_can_be_made_again() {
+    let (world, value) = (World::new(), [7_u8; 300].as_slice());
+    world.administer("ALTER QLOCAL(DEV.QUEUE.1) PUT(DISABLED)");
+    world.session(|client, _| {
+        let queue = open(client, &QUEUE, BOTH_WAYS);
+        let (mut md, mut pmo) = (Md::new(), Pmo::new());
+        let mut put = Put::new(&queue, &mut md, &mut pmo, Encoded::<_>::new(value).unwrap());
+        assert_eq!(client.run(&mut put).unwrap_err().reason, Reason::PUT_INHIBITED);
+        world.administer("ALTER QLOCAL(DEV.QUEUE.1) PUT(ENABLED)");
+        client.run(&mut put).unwrap();
+    });
+    assert_eq!(world.drain(&QUEUE), [[&[0xac, 0x02], value].concat()]);
 }
 
 #[test]

@@ -92,19 +92,27 @@ async fn stay_connected(
 /// Moves samples from RAM to flash. Those that the outbox does not take stay in RAM.
 async fn store_samples(station: &mut Station<'_>, outbox: &mut Outbox<'_>) -> Result<(), Error> {
     while let Some(&(uptime, celsius)) = station.sampler.samples.front() {
-        let number = outbox.last().await? + 1;
+        let number = last_taken(outbox).await? + 1;
         match outbox.push_value(&Reading { number, uptime, celsius }).await {
             Err(Error::Full) => break,
             Err(Error::Worn) => warn!("the flash is wearing out"),
             result => _ = result?,
         }
-        if outbox.last().await? != number {
+        if last_taken(outbox).await? != number {
             break;
         }
         info!("reading {} is in flash", number);
         station.sampler.samples.pop_front();
     }
     Ok(())
+}
+
+/// A write that a worn place spoils is made once more, in the next place.
+async fn last_taken(outbox: &mut Outbox<'_>) -> Result<u64, Error> {
+    match outbox.last().await {
+        Err(Error::Worn) => outbox.last().await,
+        result => result,
+    }
 }
 
 async fn take_command(
