@@ -100,12 +100,18 @@ fn read_object(bytes: &[u8]) -> Option<Object> {
         };
         (Selector(selector), value)
     });
-    Some(Object {
+    let object = Object {
         kind: *Kind::ALL.iter().find(|&&kind| kind as u8 == record.kind)?,
         name: Name::from_field(record.name),
         creator: record.creator.map(Text::from_field),
         values: values.collect(),
-    })
+    };
+    // The engine relies on the ranges of integers, such as a priority's.
+    let is_in_range = |(&selector, value): (&Selector, &Value)| match value {
+        Value::Int(_) => object.kind.attribute(selector).is_none_or(|it| it.accepts(value)),
+        _ => true,
+    };
+    object.values.iter().all(is_in_range).then_some(object)
 }
 
 /// All of them are one record.
