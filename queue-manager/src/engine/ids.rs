@@ -7,6 +7,7 @@ use mqlet_core::layout::Bytes;
 use mqlet_core::mqi::{Id, Name};
 
 use super::Engine;
+use super::queue::Key;
 
 const BLOCK_LEN: u32 = 0xff_ffff;
 const COUNTER: std::ops::Range<usize> = 21..24;
@@ -75,8 +76,9 @@ impl Ids {
         self.serial
     }
 
-    pub fn skip_serials(&mut self, last_used: u64) {
-        self.serial = self.serial.max(last_used);
+    /// `None` for a number that no run reaches. Those after it might not fit a message's key.
+    pub fn skip_serials(&mut self, last_used: u64) -> Option<()> {
+        (last_used < 1 << (Key::SERIAL_BITS - 1)).then(|| self.serial = self.serial.max(last_used))
     }
 }
 

@@ -18,7 +18,7 @@ pub(super) struct Key(pub u64);
 impl Key {
     /// Before every message.
     pub const START: Self = Self(0);
-    const SERIAL_BITS: u32 = 60;
+    pub const SERIAL_BITS: u32 = 60;
 
     pub fn new(priority: i32, serial: u64) -> Self {
         let rank = MAX_PRIORITY - priority.clamp(0, MAX_PRIORITY);

@@ -100,18 +100,12 @@ fn read_object(bytes: &[u8]) -> Option<Object> {
         };
         (Selector(selector), value)
     });
-    let object = Object {
+    Some(Object {
         kind: *Kind::ALL.iter().find(|&&kind| kind as u8 == record.kind)?,
         name: Name::from_field(record.name),
         creator: record.creator.map(Text::from_field),
         values: values.collect(),
-    };
-    // The engine relies on the ranges of integers, such as a priority's.
-    let is_in_range = |(&selector, value): (&Selector, &Value)| match value {
-        Value::Int(_) => object.kind.attribute(selector).is_none_or(|it| it.accepts(value)),
-        _ => true,
-    };
-    object.values.iter().all(is_in_range).then_some(object)
+    })
 }
 
 /// All of them are one record.
@@ -209,7 +203,7 @@ impl Engine {
             Some(_) => return Err(damaged(Table::Objects, ObjectId::QUEUE_MANAGER.0)),
         }
         for (id, object) in objects {
-            self.ids.skip_serials(id.0);
+            self.ids.skip_serials(id.0).ok_or_else(|| damaged(Table::Objects, id.0))?;
             self.install(id, object);
         }
         self.ids.set_name(self.name());
@@ -236,7 +230,7 @@ impl Engine {
         let mut leftovers = Vec::new();
         self.journal.store.scan(Table::Messages, &mut |number, bytes| {
             let (key, damage) = (Key(number), || damaged(Table::Messages, number));
-            self.ids.skip_serials(key.serial());
+            self.ids.skip_serials(key.serial()).ok_or_else(damage)?;
             if bytes.is_empty() {
                 leftovers.extend(no_message(key));
                 return Ok(());
@@ -260,7 +254,7 @@ impl Engine {
             Ok(())
         })?;
         records.into_iter().try_for_each(|(number, bytes)| {
-            self.ids.skip_serials(number);
+            self.ids.skip_serials(number).ok_or_else(|| damaged(Table::Branches, number))?;
             self.recover_branch(number, &bytes).ok_or(damaged(Table::Branches, number))
         })
     }
