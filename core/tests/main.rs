@@ -9,3 +9,5 @@ mod script;
 mod segments;
 mod transactions;
 mod units;
+#[cfg(feature = "xa")]
+mod xa;
