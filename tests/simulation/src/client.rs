@@ -9,7 +9,7 @@ use mqlet_core::mqi::Reason;
 
 use crate::history::{Fate, Moment};
 use crate::network::Side;
-use crate::plan::CHANNELS;
+use crate::plan::{CHANNELS, QUEUES};
 use crate::scheduler::{Wait, sleep};
 use crate::watchdog::{Excuses, longest_silence};
 use crate::wiretap::Wiretap;
@@ -25,6 +25,8 @@ pub struct Client {
     pub peer: Peer,
     /// The process is gone, and all that it did not store.
     pub has_crashed: bool,
+    /// It has given a call up, or has not used a message.
+    pub has_dropped_work: bool,
     wiretap: Wiretap,
 }
 
@@ -106,6 +108,7 @@ impl Client {
             link,
             peer: Peer::default(),
             has_crashed: false,
+            has_dropped_work: false,
             wiretap: Wiretap::default(),
         };
         let Config { channel, conversations, segment_size, .. } = config;
@@ -258,6 +261,7 @@ impl Client {
         if terms.may_be_cancelled && !world.one_in(3) {
             world.note_fault("call cancelled", format_args!(": link {}", self.link));
             self.connection.cancel();
+            self.has_dropped_work = true;
             return true;
         }
         world.note_fault("client crash", format_args!(": link {}", self.link));
@@ -332,6 +336,10 @@ impl Client {
             is_link_troubled: world.links[self.link].is_troubled,
             has_server_faults: world.plan.server_fault_odds != 0,
             was_cancelled,
+            may_be_full: world.plan.queues == QUEUES.len(),
+            has_inhibiting: world.plan.has_inhibiting,
+            is_outbox: name == "outbox",
+            may_be_incomplete: self.has_dropped_work,
         };
         require!(world, NoStrayFailure, excuses.cover(&error), "{name} failed with {error}");
     }

@@ -73,7 +73,9 @@ fn simulate(shared: &Shared) -> Option<()> {
 
     let world = &mut *shared.borrow_mut();
     audit::drain(world, &mut server);
-    let violation = judge::judge(&world.history, &world.links).err()?;
-    world.violate(violation.check, violation.text);
-    None
+    match judge::judge(&world.history, &world.links) {
+        Ok(tally) => world.tally.add(&tally),
+        Err(violation) => world.violate(violation.check, violation.text),
+    }
+    Some(())
 }

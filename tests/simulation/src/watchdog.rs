@@ -28,9 +28,20 @@ pub struct Excuses {
     pub is_link_troubled: bool,
     pub has_server_faults: bool,
     pub was_cancelled: bool,
+    /// The run uses the shallow queue.
+    pub may_be_full: bool,
+    pub has_inhibiting: bool,
+    pub is_outbox: bool,
+    /// The application has spoilt a unit or given a call up on this connection.
+    pub may_be_incomplete: bool,
 }
 
 impl Excuses {
+    /// Whether the server may have had to refuse part of a unit or a list.
+    fn may_lose_work(&self) -> bool {
+        self.may_be_full || self.has_server_faults
+    }
+
     pub fn cover(&self, error: &Error) -> bool {
         match error.cause {
             Cause::Transport | Cause::Timeout(_) => self.is_link_troubled,
@@ -40,17 +51,16 @@ impl Excuses {
                 | StatusCode::CHANNEL_UNAVAILABLE,
             ) => self.is_link_troubled,
             Cause::Abandoned => self.was_cancelled,
-            Cause::BufferTooShort { .. } | Cause::Incomplete => true,
+            Cause::BufferTooShort { .. } => true,
+            Cause::Incomplete => self.may_be_incomplete || self.may_lose_work(),
             Cause::Xa(XaCode::XA_RBROLLBACK | XaCode::XAER_NOTA) => true,
             Cause::Xa(XaCode::XA_RETRY | XaCode::XAER_RMFAIL) => self.has_server_faults,
             Cause::Refused => match error.reason {
-                Reason::NO_MSG_AVAILABLE
-                | Reason::NO_MSG_UNDER_CURSOR
-                | Reason::Q_FULL
-                | Reason::GET_INHIBITED
-                | Reason::OBJECT_IN_USE
-                | Reason::MULTIPLE_REASONS
-                | Reason::BACKED_OUT => true,
+                Reason::NO_MSG_AVAILABLE | Reason::NO_MSG_UNDER_CURSOR => true,
+                Reason::Q_FULL => self.may_be_full,
+                Reason::GET_INHIBITED => self.has_inhibiting,
+                Reason::OBJECT_IN_USE => self.is_outbox,
+                Reason::MULTIPLE_REASONS | Reason::BACKED_OUT => self.may_lose_work(),
                 Reason::Q_MGR_QUIESCING
                 | Reason::CONNECTION_QUIESCING
                 | Reason::Q_SPACE_NOT_AVAILABLE

@@ -53,7 +53,7 @@ pub struct World {
     /// What the task that was last polled waits for.
     pub wait: Option<Wait>,
     violation: Option<Violation>,
-    tally: Tally,
+    pub tally: Tally,
     log: Option<String>,
 }
 

@@ -5,10 +5,11 @@ use std::ops::Range;
 use mqlet_simulation::{Tally, replay, run};
 
 /// Calls whose effect lasts, and so can end in each of the three ways.
-const LASTING: [&str; 12] = [
+const LASTING: [&str; 13] = [
     "put",
     "put1",
     "put to a list",
+    "put to an open list",
     "get",
     "get from any",
     "commit",
@@ -20,7 +21,7 @@ const LASTING: [&str; 12] = [
     "xa commit in one phase",
 ];
 
-const OTHERS: [&str; 15] = [
+const OTHERS: [&str; 17] = [
     "connect",
     "open",
     "close",
@@ -31,6 +32,8 @@ const OTHERS: [&str; 15] = [
     "get under the cursor",
     "put in a group",
     "get in a group",
+    "xa open",
+    "xa start",
     "xa start again",
     "xa end",
     "xa rollback",
@@ -76,6 +79,14 @@ fn every_promise_holds_through_every_call_and_fault() {
     let others = OTHERS.map(|call| (call, "done"));
     for event in lasting.chain(others).chain(FAULTS.map(|fault| ("fault", fault))) {
         assert!(tally.0.contains_key(&event), "no seed has {event:?}");
+    }
+    // A product that refused or doubted nearly everything would break no promise.
+    let messages = |end| tally.0[&("message", end)];
+    assert!(messages("delivered once") > 5_000, "{tally}");
+    assert!(messages("delivered once") > 50 * messages("excused by a get in doubt"), "{tally}");
+    for call in LASTING {
+        let count = |outcome| tally.0[&(call, outcome)];
+        assert!(count("done") > 5 * count("in doubt"), "{call} is too often in doubt\n{tally}");
     }
 }
 

@@ -1,9 +1,9 @@
 //! Checks a history. The server acts on a call at some unknown point while it runs, so each check
 //! objects only to what no order of those points could explain.
 
-use crate::history::{Fate, Finding, History, Look, Moment, Wish};
+use crate::history::{Fate, Finding, History, Look, Message, Moment, Wish};
 use crate::network::Link;
-use crate::{Check, Violation};
+use crate::{Check, Tally, Violation};
 
 macro_rules! ensure {
     ($check:ident, $condition:expr, $($text:tt)*) => {
@@ -14,15 +14,24 @@ macro_rules! ensure {
     };
 }
 
+#[cfg(test)]
+mod tests;
+
 type Verdict = Result<(), Violation>;
 
-pub fn judge(history: &History, links: &[Link]) -> Verdict {
+/// Counts the messages by what became of them, which shows how many the checks have held to account.
+pub fn judge(history: &History, links: &[Link]) -> Result<Tally, Violation> {
     let mut judge = Judge::new(history, links);
     for message in 0..history.messages.len() {
         judge.check_sightings(message)?;
     }
     judge.check_losses()?;
-    history.looks.iter().try_for_each(|look| judge.check_order(look))
+    history.looks.iter().try_for_each(|look| judge.check_order(look))?;
+    let mut tally = Tally::default();
+    for message in 0..history.messages.len() {
+        *tally.0.entry(("message", judge.end_of(message))).or_default() += 1;
+    }
+    Ok(tally)
 }
 
 struct Sighting<'a> {
@@ -142,16 +151,35 @@ impl<'a> Judge<'a> {
         takers.filter(|&unit| self.fates[unit] != Fate::NotDone)
     }
 
-    /// Each get in doubt excuses the loss of one message from its queue.
+    fn end_of(&self, message: usize) -> &'static str {
+        let is_put = self.fates[self.history.messages[message].unit] == Fate::Done;
+        match self
+            .consumers(message)
+            .map(|unit| self.fates[unit])
+            .min_by_key(|&it| it != Fate::Done)
+        {
+            Some(Fate::Done) => "delivered once",
+            Some(_) => "got in a unit in doubt",
+            None if !is_put => "never committed",
+            None if self.must_last(message) => "excused by a get in doubt",
+            None => "not bound to last",
+        }
+    }
+
+    /// Each get in doubt excuses the loss of one message, from its queue and its connection's time.
     fn check_losses(&self) -> Verdict {
         let History { messages, looks, units, .. } = self.history;
         let is_blind = |look: &&Look| matches!(look.finding, Finding::Broken { is_in_doubt: true });
-        let mut excuses: Vec<_> = looks.iter().filter(is_blind).map(|look| look.queue).collect();
-        let lasting = || (0..messages.len()).filter(|&message| self.must_last(message));
+        let mut excuses: Vec<_> = looks.iter().filter(is_blind).collect();
+        // The latest first, since an excuse for one would do for any before it on that queue.
+        let lasting = || (0..messages.len()).rev().filter(|&message| self.must_last(message));
         for message in lasting().filter(|&message| self.consumers(message).next().is_none()) {
-            let (unit, queue) = (messages[message].unit, messages[message].queue);
+            let Message { unit, queue, put_began, .. } = messages[message];
             if self.fates[unit] == Fate::Done {
-                let find = |queue| excuses.iter().position(|&excuse| excuse == queue);
+                let is_in_time =
+                    |get: &Look| get.link.is_none_or(|link| put_began < self.links[link].closed_at);
+                let find =
+                    |queue| excuses.iter().position(|get| get.queue == queue && is_in_time(get));
                 let excuse = find(Some(queue)).or(find(None));
                 let is_excused = excuse.map(|index| excuses.remove(index)).is_some();
                 let was_told = units[unit].fate == Fate::Done;

@@ -160,8 +160,12 @@ impl Session<'_> {
             Ok(reply) => {
                 let is_seen = !ending.was_cancelled;
                 require!(self.world(), TrueOutcome, is_seen, "a get that was given up is done");
-                let (source, data) = (queue.or(self.rotation.source())?, &data.bytes);
-                let data = &data[..reply.length.min(room)];
+                let is_whole = reply.length <= room;
+                let is_told = options.contains(GetOptions::ACCEPT_TRUNCATED_MSG)
+                    && reply.warning == Reason::TRUNCATED_MSG_ACCEPTED;
+                require!(self.world(), Intact, is_whole != is_told, "{room} bytes give {reply:?}");
+                let source = queue.or(self.rotation.source()).expect("a message has a queue");
+                let data = &data.bytes[..reply.length.min(room)];
                 let message = self.world().recognize(source, &md, data, reply.length)?;
                 self.note_found(message, options, &md, &ending)
             }

@@ -13,6 +13,8 @@ use std::cell::RefMut;
 use mqlet_core::client::{Close, Object, Open, Rotation, StopWhen};
 use mqlet_core::mqi::{CloseOptions, Od, OpenOptions};
 pub use outbox::Device;
+#[cfg(test)]
+pub use put::Kind;
 pub use xa::Branch;
 
 use crate::client::{Client, Terms, back_off};

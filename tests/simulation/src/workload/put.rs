@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use mqlet_core::client::{DistributionList, Object, Put, Put1};
+use mqlet_core::client::{DistributionList, Object, Open, Put, Put1};
 use mqlet_core::mqi::{
-    Completion, Md, MessageFlags, Od, Or, Persistence, Pmo, Pmr, PmrFields, PutOptions, Reason, Rr,
+    Completion, Md, MessageFlags, Od, OpenOptions, Or, Persistence, Pmo, Pmr, PmrFields,
+    PutOptions, Reason, Rr,
 };
 
 use super::Session;
@@ -28,7 +29,7 @@ impl World {
     }
 
     /// A message in a unit of its own, whose put is about to begin.
-    pub(super) fn new_message(
+    pub fn new_message(
         &mut self,
         sender: Option<usize>,
         queue: usize,
@@ -103,7 +104,7 @@ impl Session<'_> {
         self.handles[queue] = Some(handle);
     }
 
-    /// One MQPUT1 to a distribution list. Each copy is a message of its own, and has no data.
+    /// One MQPUT or MQPUT1 to a distribution list. Each copy is a message of its own, and has no data.
     pub(super) async fn put_to_all(&mut self) {
         let kind = self.world().any_kind();
         let count = 2.min(self.world().plan.queues);
@@ -122,8 +123,19 @@ impl Session<'_> {
         let (mut od, mut md, mut pmo) = (Od::new(), descriptor(messages[0], kind), Pmo::new());
         let detail = fmt::from_fn(|f| write!(f, "m{messages:?} from q{first_queue}, {options:?}"));
         let terms = Terms { may_be_cancelled: false, ..Terms::new("put to a list", &detail) };
-        let call = Put1::new(&mut od, &mut md, pmo.set_options(options), &[0; 0]);
-        let ending = self.client.run(terms, &mut call.with_list(&mut list)).await;
+        let (md, pmo, mut handle) = (&mut md, pmo.set_options(options), Object::new());
+        let ending = if self.one_in(2) {
+            self.client.run(terms, &mut Put1::new(&mut od, md, pmo, b"").with_list(&mut list)).await
+        } else {
+            let mut open =
+                Open::new(&mut od, OpenOptions::OUTPUT, &mut handle).with_list(&mut list);
+            let opening = Terms { name: "open a list", ..terms };
+            if self.client.run(opening, &mut open).await.result.is_err() {
+                return;
+            }
+            let terms = Terms { name: "put to an open list", ..terms };
+            self.client.run(terms, &mut Put::new(&handle, md, pmo, b"").with_list(&mut list)).await
+        };
         let is_mixed = ending.result.is_ok_and(|reply| reply.warning == Reason::MULTIPLE_REASONS);
         for (&message, result) in messages.iter().zip(results) {
             let has_failed = is_mixed && result.comp_code() == Completion::FAILED;

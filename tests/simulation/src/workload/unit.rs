@@ -51,6 +51,7 @@ impl Session<'_> {
     pub(super) fn spoil(&mut self) {
         log!(self.world(), "link {} cannot use that message", self.client.link);
         self.unit().is_spoiled = true;
+        self.client.has_dropped_work = true;
         match self.one_in(2) {
             true => self.client.connection.doom(),
             false => self.client.connection.set_withholding(true),
