@@ -10,7 +10,7 @@ use mqlet::capture::Capture;
 use mqlet_tests::client_checks::traffic;
 use mqlet_tests::recipe::seeded;
 use mqlet_tests::settings_checks::{SEEDS, TRACE};
-use mqlet_tests::{admin_checks, message_checks};
+use mqlet_tests::{admin_checks, message_checks, store_checks, text_checks};
 
 fn main() {
     let corpus = PathBuf::from(env::args_os().nth(1).expect("name the corpus folder"));
@@ -35,9 +35,16 @@ fn main() {
             b"A VER 2\nA FMT MQSTR\nA COI 0A\nX 41\nS \"b\"\nN\n".into(),
         ],
     );
-    write("mqsc", admin_checks::SCRIPTS.iter().map(|seed| seed.as_bytes().to_vec()).collect());
+    let bytes = |texts: &[&str]| texts.iter().map(|text| text.as_bytes().to_vec()).collect();
+    write("mqsc", bytes(admin_checks::SCRIPTS));
+    write("fields", bytes(text_checks::SEEDS));
+    write(
+        "open_string",
+        bytes(&["QM1", "qmname=Q,channel=C,conname=h(1),trptype=tcp,uid=u,pwd=p"]),
+    );
+    write("store", store_checks::seeds().collect());
     write("commands", admin_checks::commands());
-    write("settings", SEEDS.iter().map(|seed| seed.as_bytes().to_vec()).collect());
+    write("settings", bytes(SEEDS));
     write("packet", vec![b"\0\0\0\x01aI\0\0\0\x11\0\0\0\x08mcd.TypeT\0\0\0\x02hi".into()]);
     write("trace", vec![TRACE.into()]);
     for target in ["client", "server", "relay", "structures"] {

@@ -11,6 +11,8 @@ pub mod message_checks;
 pub mod recipe;
 pub mod server_checks;
 pub mod settings_checks;
+pub mod store_checks;
+pub mod text_checks;
 pub mod wire_checks;
 
 pub use example::example;

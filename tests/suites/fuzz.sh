@@ -14,8 +14,11 @@ cargo build --quiet --locked --workspace --example fuzz_seeds
 
 # A long run repays optimising. Other builds count lines instead.
 options=()
+if [[ $mode == coverage ]] || ((mode >= 10)); then
+    options+=(--config profile.dev.package.libfuzzer-sys.opt-level=2)
+fi
 if [[ $mode != coverage ]] && ((mode >= 10)); then
-    for package in libfuzzer-sys mqlet{,-core,-embedded,-fuzz,-qmgr,-tests,-tls}; do
+    for package in mqlet{,-core,-embedded,-fuzz,-qmgr,-tests,-tls}; do
         options+=(--config "profile.dev.package.$package.opt-level=1")
     done
 fi
@@ -27,10 +30,12 @@ RUSTC_WRAPPER=$PWD/fuzz/instrument cargo build --quiet --manifest-path fuzz/Carg
 failed=0
 # run TARGET OPTION...
 run() {
-    local found=fuzz/artifacts/$1
+    local found=fuzz/artifacts/$1 entropic=1
+    # These reach so much code that weighing inputs by their rarity costs more than running them.
+    case $1 in client | relay | server | store | structures) entropic=0 ;; esac
     mkdir -p "fuzz/corpus/$1" "$found"
     if LLVM_PROFILE_FILE=$found/lines.profraw "$builds/debug/$1" "fuzz/corpus/$1" "${@:2}" \
-        -timeout=60 -artifact_prefix="$found/" >"$found/log" 2>&1; then
+        -entropic=$entropic -timeout=60 -artifact_prefix="$found/" >"$found/log" 2>&1; then
         echo "$1: $(grep '^Done' "$found/log")"
     else
         tail -n 40 "$found/log"
@@ -47,6 +52,8 @@ declare -A aims=(
     [properties]=core/src/message/rfh2 [relay]=core/src/client [server]=queue-manager/src/channel
     [settings]=std-adapter/src/settings [structures]=queue-manager/src/engine
     [packet]=bindings/java/native/src/packet.rs [trace]=std-adapter/src/trace/reader.rs
+    [fields]=core/src/layout/text.rs [open_string]=bindings/c/src/open_string.rs
+    [store]=queue-manager/src/engine/records.rs
 )
 
 # covered SOURCES TARGET...: prints the share of those lines that the targets reach together.

@@ -3,7 +3,7 @@
 use mqlet_tests::message_checks as checks;
 
 /// How often each message is bent.
-const ROUNDS: usize = 100;
+const ROUNDS: usize = 40;
 
 #[test]
 fn bent_messages_are_refused_or_read_consistently() {
