@@ -45,7 +45,7 @@ pub mod tokio;
 
 pub use apart::Origin;
 pub use attributes::Attribute;
-pub use blocking::Client;
+pub use blocking::{Client, Sockets};
 pub use driver::{Attempt, ConnectStep, Interrupter};
 pub use error::{Error, Result};
 pub use guards::{Mqi, Transaction};

@@ -1,6 +1,7 @@
 //! The client that blocks its thread.
 
 mod socket;
+mod sockets;
 
 use std::fmt;
 use std::pin::pin;
@@ -13,6 +14,7 @@ use mqlet_core::client::Cause;
 use mqlet_core::mqi::Reason;
 
 use self::socket::BlockingSocket;
+pub use self::sockets::Sockets;
 use crate::queue::{Key, Owner};
 use crate::session::{Chores, Entered, Session, lock};
 use crate::{Error, Get, Interrupter, Message, Mqi, Queue, Result, Settings, Transaction};

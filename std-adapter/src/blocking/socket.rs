@@ -1,15 +1,18 @@
 //! A socket of the standard library, with deadlines.
 
 use std::io::{self, IoSlice, IoSliceMut, Read};
-use std::net::{SocketAddr, TcpStream};
+use std::net::SocketAddr;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use socket2::SockRef;
+
+use super::sockets::Listed;
 use crate::driver::{Pace, Socket, new_socket, send, transferred};
 use crate::outwait::outwait;
 
 pub(crate) struct BlockingSocket {
-    stream: TcpStream,
+    stream: Listed,
     reading: Timeout,
     writing: Timeout,
 }
@@ -53,9 +56,9 @@ impl Socket for BlockingSocket {
     }
 
     async fn connect(to: SocketAddr, from: Option<SocketAddr>, until: Instant) -> io::Result<Self> {
-        let socket = new_socket(to, from)?;
-        socket.connect_timeout(&to.into(), remaining(until))?;
-        Ok(Self { stream: socket.into(), reading: Timeout::new(), writing: Timeout::new() })
+        let stream = Listed::new(|| Ok(new_socket(to, from)?.into()))?;
+        SockRef::from(&*stream).connect_timeout(&to.into(), remaining(until))?;
+        Ok(Self { stream, reading: Timeout::new(), writing: Timeout::new() })
     }
 
     async fn read(
@@ -63,14 +66,14 @@ impl Socket for BlockingSocket {
         to: &mut [IoSliceMut<'_>],
         until: Instant,
     ) -> io::Result<Option<usize>> {
-        let mut stream = &self.stream;
+        let mut stream = &*self.stream;
         let set = |timeout| self.stream.set_read_timeout(timeout);
         self.reading.transfer(until, set, || stream.read_vectored(to))
     }
 
     fn read_now(&mut self, to: &mut [IoSliceMut<'_>]) -> io::Result<Option<usize>> {
         self.stream.set_nonblocking(true)?;
-        let result = self.stream.read_vectored(to);
+        let result = (&*self.stream).read_vectored(to);
         self.stream.set_nonblocking(false)?;
         transferred(result)
     }
@@ -82,7 +85,7 @@ impl Socket for BlockingSocket {
         until: Instant,
     ) -> io::Result<usize> {
         let set = |timeout| self.stream.set_write_timeout(timeout);
-        let send = || send((&self.stream).into(), from, pace);
+        let send = || send((&*self.stream).into(), from, pace);
         Ok(self.writing.transfer(until, set, send)?.unwrap_or(0))
     }
 
