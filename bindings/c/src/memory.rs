@@ -8,7 +8,7 @@ use mqlet::mqi::{Ccsid, Encoding, Reason};
 use mqlet_core::layout::{FieldInfo, Kind, Structure, Text};
 use mqlet_core::program::constants::MQVS_NULL_TERMINATED;
 
-use crate::declare::{offsets, version_ends};
+use crate::declare::{count_fields, count_plain, offsets};
 use crate::outcome::{Result, require};
 
 /// Where the program wants a number.
@@ -100,11 +100,82 @@ pub fn encode(text: &str, ccsid: Ccsid, encoding: Encoding) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// One of the program's structures, as far as its version goes.
+struct Place {
+    start: *mut u8,
+    /// The first fields, which lie as in the core's bytes. Those of every put and get are here.
+    plain: &'static [FieldInfo],
+    rest: &'static [FieldInfo],
+}
+
+impl Place {
+    /// `None` for a null pointer, a wrong eyecatcher or an unknown version.
+    unsafe fn find<S: Structure>(start: *mut u8) -> Option<Self> {
+        if start.is_null() || S::SHAPE.id().is_some_and(|id| start.cast::<[u8; 4]>().read() != id) {
+            return None;
+        }
+        let mut fields = S::FIELDS;
+        if let Some(version) = fields.iter().take(2).find(|field| field.name == "version") {
+            let version = start.add(version.offset).cast::<u32>().read_unaligned();
+            fields = &fields[..count_fields(S::NAME, fields, S::SHAPE, version)?];
+        }
+        let (plain, rest) = fields.split_at(const { count_plain(S::FIELDS) }.min(fields.len()));
+        Some(Self { start, plain, rest })
+    }
+
+    fn plain_len(&self) -> usize {
+        self.plain.last().map_or(0, |last| last.offset + last.size)
+    }
+
+    /// Copies all but the pointers, and pads text from its NUL on.
+    unsafe fn read(&self, into: &mut [u8]) {
+        let copy = |to: &mut [u8], offset| {
+            ptr::copy_nonoverlapping(self.start.add(offset), to.as_mut_ptr(), to.len());
+        };
+        copy(&mut into[..self.plain_len()], 0);
+        for (field, offset) in offsets(self.rest).filter(|(field, _)| field.kind != Kind::Pointer) {
+            copy(&mut into[field.offset..][..field.size], offset);
+        }
+        for fields in [self.plain, self.rest] {
+            for field in fields.iter().filter(|field| is_text(field)) {
+                let text = &mut into[field.offset..][..field.size];
+                let end = libc::strnlen(text.as_ptr().cast(), text.len());
+                text[end..].fill(b' ');
+            }
+        }
+    }
+
+    /// Leaves the eyecatcher, the version, the pointers, and any text that is as in `old`.
+    unsafe fn write(&self, new: &[u8], old: Option<&[u8]>) {
+        let copy = |from: &[u8], offset| {
+            ptr::copy_nonoverlapping(from.as_ptr(), self.start.add(offset), from.len());
+        };
+        let stays = |field: &FieldInfo| {
+            is_text(field) && old.is_some_and(|old| field.bytes(old) == field.bytes(new))
+        };
+        let fields = self.plain.get(2..).unwrap_or_default();
+        let mut next = fields.first().map_or(self.plain_len(), |first| first.offset);
+        for field in fields.iter().filter(|field| stays(field)) {
+            copy(&new[next..field.offset], next);
+            next = field.offset + field.size;
+        }
+        copy(&new[next..self.plain_len()], next);
+        for (field, offset) in offsets(self.rest) {
+            if field.kind != Kind::Pointer && !stays(field) {
+                copy(field.bytes(new), offset);
+            }
+        }
+    }
+}
+
+fn is_text(field: &FieldInfo) -> bool {
+    matches!(field.kind, Kind::Text | Kind::Secret)
+}
+
 /// A copy of one of the program's structures. Fields beyond its version have their defaults, and
 /// their memory is never touched.
 pub struct Given<S> {
-    start: *mut u8,
-    fields: &'static [FieldInfo],
+    place: Place,
     as_given: S,
     value: S,
 }
@@ -112,27 +183,9 @@ pub struct Given<S> {
 impl<S: Structure + Default + Clone> Given<S> {
     /// Fails with `reason` for a null pointer, a wrong eyecatcher or an unknown version.
     pub unsafe fn read(start: *mut u8, reason: Reason) -> Result<Self> {
-        require(!start.is_null(), reason)?;
-        if let Some(id) = S::SHAPE.id() {
-            require(start.cast::<[u8; 4]>().read() == id, reason)?;
-        }
-        let mut fields = S::FIELDS;
-        if let Some(version) = fields.iter().take(2).find(|field| field.name == "version") {
-            let version = start.add(version.offset).cast::<u32>().read_unaligned();
-            let end = version_ends(S::NAME, fields, S::SHAPE).find(|end| end.0 == version);
-            fields = &fields[..end.ok_or(reason)?.1];
-        }
-        let mut value = S::default();
-        for (field, offset) in offsets(fields).filter(|(field, _)| field.kind != Kind::Pointer) {
-            let place = &mut value.as_bytes_mut()[field.offset..][..field.size];
-            place.copy_from_slice(slice::from_raw_parts(start.add(offset), field.size));
-            if matches!(field.kind, Kind::Text | Kind::Secret)
-                && let Some(end) = place.iter().position(|&byte| byte == 0)
-            {
-                place[end..].fill(b' ');
-            }
-        }
-        Ok(Self { start, fields, as_given: value.clone(), value })
+        let (place, mut value) = (Place::find::<S>(start).ok_or(reason)?, S::default());
+        place.read(value.as_bytes_mut());
+        Ok(Self { place, as_given: value.clone(), value })
     }
 
     /// As [`read`](Self::read), for one that the program may leave out.
@@ -140,41 +193,35 @@ impl<S: Structure + Default + Clone> Given<S> {
         (!start.is_null()).then(|| Self::read(start, reason)).transpose()
     }
 
-    /// Hands back the fields that have changed, so that the program's own text keeps its NUL.
+    /// Hands it back if it has changed. Text that has not keeps the program's own NUL.
     pub fn write_changes(&self) {
         let (old, new) = (self.as_given.as_bytes(), self.value.as_bytes());
-        self.write(|field| field.bytes(old) != field.bytes(new));
+        if old != new {
+            // SAFETY: promised to `read`, for the fields of this version.
+            unsafe { self.place.write(new, Some(old)) }
+        }
     }
 
     /// Hands back every field.
     pub fn write_all(&self) {
-        self.write(|_| true);
-    }
-
-    /// The eyecatcher and the version stay, as do pointers.
-    fn write(&self, is_wanted: impl Fn(&FieldInfo) -> bool) {
-        for (field, offset) in offsets(self.fields).skip(2) {
-            if field.kind != Kind::Pointer && is_wanted(field) {
-                let bytes = field.bytes(self.value.as_bytes());
-                // SAFETY: promised to `read`, for the fields of this version.
-                unsafe { ptr::copy(bytes.as_ptr(), self.start.add(offset), bytes.len()) }
-            }
-        }
+        // SAFETY: promised to `read`, for the fields of this version.
+        unsafe { self.place.write(self.value.as_bytes(), None) }
     }
 
     /// The value of a pointer field; null if this version lacks it.
     pub fn pointer(&self, name: &str) -> *mut u8 {
-        let place = offsets(self.fields).find(|(field, _)| field.name == name);
+        let Place { start, rest, .. } = self.place;
         // SAFETY: promised to `read`, for the fields of this version.
-        let read =
-            |(_, offset)| unsafe { self.start.add(offset).cast::<*mut u8>().read_unaligned() };
-        place.map_or(ptr::null_mut(), read)
+        let read = |(_, offset)| unsafe { start.add(offset).cast::<*mut u8>().read_unaligned() };
+        offsets(rest).find(|(field, _)| field.name == name).map_or(ptr::null_mut(), read)
     }
 
     /// What a pointer field leads to, or else the offset that goes with it; null if neither is set.
     pub fn address(&self, pointer: &str, offset: i32) -> *mut u8 {
         match self.pointer(pointer) {
-            null if null.is_null() && offset != 0 => self.start.wrapping_offset(offset as isize),
+            null if null.is_null() && offset != 0 => {
+                self.place.start.wrapping_offset(offset as isize)
+            }
             address => address,
         }
     }

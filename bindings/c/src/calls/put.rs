@@ -20,7 +20,7 @@ struct Put<'a> {
     data: &'a [u8],
 }
 
-impl Put<'_> {
+impl<'a> Put<'a> {
     unsafe fn read(
         hconn: MQHCONN,
         md: PMQVOID,
@@ -52,25 +52,35 @@ impl Put<'_> {
         Ok(pmo)
     }
 
+    /// The message with the properties of its handles; `None` if it has no handle.
+    fn with_properties(&self) -> Result<Option<Message<&'a [u8]>>> {
+        let mut message = None;
+        for hmsg in [self.pmo.original_msg_handle(), self.pmo.new_msg_handle()] {
+            if hmsg != i64::from(MQHM_NONE) {
+                let before =
+                    message.unwrap_or_else(|| Message::from_parts(self.md.clone(), self.data));
+                message = Some(properties::with(self.hconn, hmsg, |handle| handle.add_to(before))?);
+            }
+        }
+        Ok(message)
+    }
+
     fn send(
         &mut self,
         mut pmo: Pmo,
         call: impl FnOnce(&mut Md, &mut Pmo, Parts<'_>) -> mqlet::Result<Reply>,
     ) -> Outcome {
-        let mut md = self.md.clone();
-        md.set_coded_char_set_id(memory::own_ccsid(md.coded_char_set_id()));
-        let mut message = Message::from_parts(md, self.data);
-        for hmsg in [self.pmo.original_msg_handle(), self.pmo.new_msg_handle()] {
-            if hmsg != i64::from(MQHM_NONE) {
-                message = properties::with(self.hconn, hmsg, |handle| handle.add_to(message))?;
-            }
+        let (link, ccsid) = (self.md.link(), memory::own_ccsid(self.md.coded_char_set_id()));
+        self.md.set_coded_char_set_id(ccsid);
+        let message = self.with_properties()?;
+        let mut data = Parts(&[], self.data);
+        if let Some(message) = &message {
+            (*self.md, data) = message.outgoing();
         }
-        let (mut md, data) = message.outgoing();
         let outcome =
-            call(&mut md, &mut pmo, data).map(|reply| reply.warning).map_err(Failure::from);
+            call(&mut self.md, &mut pmo, data).map(|reply| reply.warning).map_err(Failure::from);
         if has_output(&outcome) {
-            md.set_link(self.md.link());
-            *self.md = md;
+            self.md.set_link(link);
             self.md.write_changes();
             self.pmo
                 .set_known_dest_count(pmo.known_dest_count())

@@ -31,9 +31,23 @@ fn extent(field: &FieldInfo) -> (usize, usize) {
     }
 }
 
-/// Each field and its offset in C.
+/// How many fields come before the first that is a pointer, or that C might move to align it.
+pub(crate) const fn count_plain(fields: &[FieldInfo]) -> usize {
+    let mut count = 0;
+    while count < fields.len() {
+        let FieldInfo { kind, offset, size, .. } = fields[count];
+        match kind {
+            Kind::Pointer => break,
+            Kind::Integer if offset % if size == 8 { 8 } else { 4 } != 0 => break,
+            _ => count += 1,
+        }
+    }
+    count
+}
+
+/// Each field and its offset in C. Any fields before these are [plain](count_plain).
 pub(crate) fn offsets(fields: &[FieldInfo]) -> impl Iterator<Item = (&FieldInfo, usize)> {
-    fields.iter().scan(0, |end: &mut usize, field| {
+    fields.iter().scan(fields.first().map_or(0, |first| first.offset), |end: &mut usize, field| {
         let (size, alignment) = extent(field);
         let offset = (*end + alignment - 1) & !(alignment - 1);
         *end = offset + size;
@@ -41,12 +55,13 @@ pub(crate) fn offsets(fields: &[FieldInfo]) -> impl Iterator<Item = (&FieldInfo,
     })
 }
 
-/// Each version of a structure, and how many of its fields that has.
-pub(crate) fn version_ends(
+/// How many of a structure's fields this version has; `None` if there is no such version.
+pub(crate) fn count_fields(
     name: &str,
-    fields: &'static [FieldInfo],
-    shape: &'static Shape,
-) -> impl Iterator<Item = (u32, usize)> + use<> {
+    fields: &[FieldInfo],
+    shape: &Shape,
+    version: u32,
+) -> Option<usize> {
     // The shape lists the versions only where they start at 1 and follow the eyecatcher.
     let (first, starts) = match name {
         "MQCD" => (1, Cd::FIRST_FIELDS),
@@ -54,10 +69,10 @@ pub(crate) fn version_ends(
         "MQMDE" | "MQRFH2" => (2, &[][..]),
         _ => (1, &[][..]),
     };
-    let by_name =
-        starts.iter().filter_map(|name| fields.iter().position(|field| field.name == *name));
-    let older = shape.lengths().split_last().map_or(&[][..], |(_, older)| older);
-    let by_length =
-        older.iter().map(|&end| fields.partition_point(|field| field.offset < end.into()));
-    (first..).zip(by_name.chain(by_length).chain([fields.len()]))
+    let index = version.checked_sub(first)? as usize;
+    match (starts.get(index), shape.lengths().get(index)) {
+        (Some(start), _) => fields.iter().position(|field| field.name == *start),
+        (_, Some(&end)) => Some(fields.partition_point(|field| field.offset < end.into())),
+        _ => (index == starts.len()).then_some(fields.len()),
+    }
 }

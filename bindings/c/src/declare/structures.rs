@@ -4,7 +4,7 @@ use mqlet_core::layout::{FieldInfo, Kind};
 use mqlet_core::program::pcf_constants::MQCFH_VERSION_3;
 use mqlet_core::registry::{PROGRAM_STRUCTURES, STRUCTURES, StructureInfo};
 
-use super::{Part, extent, offsets, version_ends};
+use super::{Part, count_fields, extent, offsets};
 
 /// A structure as a program declares it.
 #[derive(Clone)]
@@ -66,7 +66,8 @@ fn declaration(name: &'static str) -> Declaration {
     let stated = if matches!(name, "MQMD1" | "MQMD2") { "MQMD" } else { name };
     let mut all = STRUCTURES.iter().chain(PROGRAM_STRUCTURES);
     let info = all.find(|info| info.name == stated).expect("the registry has it");
-    let mut ends: Vec<_> = version_ends(stated, info.fields, info.shape).collect();
+    let end = |version| Some((version, count_fields(stated, info.fields, info.shape, version)?));
+    let mut ends: Vec<_> = (1..100).filter_map(end).collect();
     ends.truncate(if name == "MQMD1" { 1 } else { ends.len() });
     let fields = &info.fields[..ends[ends.len() - 1].1];
     let mut members = members(info, fields);
