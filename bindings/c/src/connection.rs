@@ -7,6 +7,7 @@ use mqlet::mqi::{Name, Or, Reason};
 use mqlet::{Client, Object, QueueSet, Settings, StopWhen};
 
 use crate::callbacks::Callbacks;
+use crate::fork;
 use crate::outcome::{Result, require};
 use crate::table::{Table, lock};
 use crate::thread::{self, Thread};
@@ -88,7 +89,7 @@ impl Connection {
         let (state, callbacks) = (Mutex::new(state), Callbacks::default());
         Ok(Arc::new(Self {
             sharing,
-            process: thread::process(),
+            process: fork::process(),
             destination,
             peer,
             state,
@@ -130,10 +131,9 @@ impl Connection {
     /// The connection of a handle that this thread may use.
     pub fn find(hconn: i32) -> Result<Arc<Self>> {
         let connection = lock(&CONNECTIONS).get(&hconn).cloned().ok_or(Reason::HCONN_ERROR)?;
-        let may_use = match connection.sharing {
-            Sharing::Not(_) => connection.is_this_threads() || connection.callbacks.run_here(),
-            _ => connection.process == thread::process(),
-        };
+        let may_use = connection.is_this_processes()
+            && (!matches!(connection.sharing, Sharing::Not(owner) if owner != thread::current())
+                || connection.callbacks.run_here());
         require(may_use, Reason::HCONN_ERROR).map(|()| connection)
     }
 
@@ -145,7 +145,11 @@ impl Connection {
     }
 
     pub fn is_this_threads(&self) -> bool {
-        self.sharing == Sharing::Not(thread::current()) && self.process == thread::process()
+        self.sharing == Sharing::Not(thread::current()) && self.is_this_processes()
+    }
+
+    fn is_this_processes(&self) -> bool {
+        self.process == fork::process()
     }
 
     /// Whether it leads to the queue manager of this name.
@@ -162,6 +166,7 @@ impl Connection {
 
     pub fn is_alive(&self) -> bool {
         match self.state.try_lock() {
+            _ if !self.is_this_processes() => false,
             Ok(state) => state.client.as_ref().is_some_and(Client::is_connected),
             Err(error) => matches!(error, TryLockError::WouldBlock),
         }
@@ -169,6 +174,8 @@ impl Connection {
 
     /// Takes the connection for one call.
     pub fn enter(&self) -> Result<MutexGuard<'_, State>> {
+        // A child that was forked in a callback returns into the dispatcher, which needs no handle.
+        require(self.is_this_processes(), Reason::HCONN_ERROR)?;
         self.callbacks.admit()?;
         let entered = match self.sharing {
             Sharing::NoBlock if !self.callbacks.run_here() => self.state.try_lock(),
@@ -184,6 +191,10 @@ impl Connection {
             }
         })
     }
+}
+
+pub fn hold() -> impl Sized + 'static {
+    lock(&CONNECTIONS)
 }
 
 /// Makes one call on the connection of a handle.

@@ -18,6 +18,7 @@ mod callbacks;
 mod calls;
 mod connection;
 pub mod declare;
+mod fork;
 mod memory;
 mod open_string;
 mod outcome;

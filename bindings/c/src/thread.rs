@@ -4,7 +4,7 @@
 use std::cell::Cell;
 use std::ffi::c_void;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Tells a thread from every other, past and present.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,8 +14,6 @@ thread_local! {
     static CURRENT: Cell<u64> = const { Cell::new(0) };
     static IS_IN_CALL: Cell<bool> = const { Cell::new(false) };
 }
-
-static FORKS: AtomicU32 = AtomicU32::new(0);
 
 pub fn current() -> Thread {
     static NEXT: AtomicU64 = AtomicU64::new(1);
@@ -28,11 +26,6 @@ pub fn current() -> Thread {
 /// Notes whether this thread is inside the library, and says whether it was.
 pub fn set_in_call(is_in_call: bool) -> bool {
     IS_IN_CALL.replace(is_in_call)
-}
-
-/// Differs between a process and its children, which must not write to its sockets.
-pub fn process() -> u32 {
-    FORKS.load(Ordering::Relaxed)
 }
 
 /// Runs `work` on a thread that blocks every signal, as do the threads that it starts. One of ours
@@ -52,11 +45,9 @@ pub fn without_signals<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Res
     })
 }
 
-/// Has this thread's connections dropped when it ends, and forks counted.
+/// Has this thread's connections dropped when it ends, and forks prepared for.
 pub fn watch() {
-    extern "C" fn forked() {
-        FORKS.fetch_add(1, Ordering::Relaxed);
-    }
+    crate::fork::watch();
     extern "C" fn ended(_: *mut c_void) {
         _ = crate::outcome::guard(|| {
             crate::xa::end_thread();
@@ -65,11 +56,10 @@ pub fn watch() {
         });
     }
     static KEY: OnceLock<Option<libc::pthread_key_t>> = OnceLock::new();
-    // SAFETY: both functions stay loaded, and the key's value is never read.
+    // SAFETY: the function stays loaded, and the key's value is never read.
     unsafe {
         let key = KEY.get_or_init(|| {
             let mut key = 0;
-            libc::pthread_atfork(None, None, Some(forked));
             (libc::pthread_key_create(&mut key, Some(ended)) == 0).then_some(key)
         });
         if let Some(key) = *key {

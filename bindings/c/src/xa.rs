@@ -88,8 +88,12 @@ struct Opened {
 
 static OPENED: Mutex<Vec<Opened>> = Mutex::new(Vec::new());
 
+pub(crate) fn hold() -> impl Sized + 'static {
+    lock(&OPENED)
+}
+
 fn here() -> (u32, Thread) {
-    (thread::process(), thread::current())
+    (crate::fork::process(), thread::current())
 }
 
 fn connections() -> Vec<Arc<Connection>> {

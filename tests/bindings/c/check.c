@@ -1,6 +1,7 @@
 /* Runs every test but those whose names contain the argument. The first failure ends the program.
  */
 #include "check.h"
+#include <sys/socket.h>
 
 MQHCONN conn;
 MQHOBJ first, second;
@@ -75,6 +76,16 @@ void on_another_thread(void *(*run)(void *), void *argument) {
     pthread_t thread = 0;
     EQUAL(pthread_create(&thread, NULL, run, argument), 0);
     EQUAL(pthread_join(thread, NULL), 0);
+}
+
+uint64_t sockets(void) {
+    uint64_t all = 0;
+    for (int descriptor = STDERR_FILENO + 1; descriptor < 64; descriptor++) {
+        int domain = AF_UNSPEC;
+        getsockopt(descriptor, SOL_SOCKET, SO_DOMAIN, &domain, &(socklen_t){sizeof domain});
+        all |= (uint64_t)(domain == AF_INET) << descriptor;
+    }
+    return all;
 }
 
 static void empty(MQHOBJ queue) {

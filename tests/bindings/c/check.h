@@ -49,5 +49,7 @@ void take_text(MQHCONN hconn, MQHOBJ queue, const char *text);
 MQLONG depth(MQHOBJ queue);
 void inhibit_gets(MQHOBJ queue, MQLONG value);
 void on_another_thread(void *(*run)(void *), void *argument);
+/* A bit for each descriptor that is a network socket. */
+uint64_t sockets(void);
 
 #endif

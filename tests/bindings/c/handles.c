@@ -1,5 +1,6 @@
 /* Who may use a handle, and what becomes of work that nobody commits. */
 #include "check.h"
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <valgrind/valgrind.h>
@@ -126,6 +127,82 @@ TEST(a_process_that_exits_without_disconnecting_backs_out) {
     in_a_child(leave);
     take_text(conn, first, "order");
     EQUAL(depth(second), 0);
+}
+
+static int orphan[2];
+
+static void leave_an_orphan(void) {
+    get_and_leave(NULL);
+    if (fork() == 0) {
+        char none = 0;
+        close(orphan[1]);
+        _exit((int)read(orphan[0], &none, 1));
+    }
+}
+
+TEST(a_child_that_lives_on_does_not_delay_its_parents_backout) {
+    put_text(conn, first, MQPMO_NONE, "order");
+    EQUAL(pipe(orphan), 0);
+    in_a_child(leave_an_orphan);
+    take_text(conn, first, "order");
+    close(orphan[0]);
+    close(orphan[1]);
+}
+
+static int file;
+
+static void find_the_file_open(void) { EQUAL(fcntl(file, F_GETFD), 0); }
+
+static void reuse_a_sockets_number(void) {
+    EQUAL(sockets(), 0);
+    EQUAL(dup2(STDERR_FILENO, file), file);
+    in_a_child(find_the_file_open);
+}
+
+TEST(a_child_closes_its_parents_sockets_only_once) {
+    file = __builtin_ctzll(sockets());
+    in_a_child(reuse_a_sockets_number);
+}
+
+static pid_t worker;
+static MQLONG ending;
+
+static void fork_for_a_message(MQHCONN hconn, PMQVOID md, PMQVOID gmo, PMQVOID data,
+                               PMQCBC context) {
+    int status = -1;
+    (void)md, (void)gmo, (void)data;
+    ending = context->Reason;
+    if (context->CallType != MQCBCT_MSG_REMOVED) {
+        return;
+    }
+    worker = fork();
+    if (worker == 0) {
+        VALGRIND_CLO_CHANGE("--leak-check=no");
+        FAILS(MQRC_HCONN_ERROR, MQCMIT, hconn);
+        return;
+    }
+    EQUAL(waitpid(worker, &status, 0), worker);
+    EQUAL(status, 0);
+    OK(MQCTL, hconn, MQOP_STOP, &(MQCTLO){MQCTLO_DEFAULT});
+}
+
+TEST(a_child_of_a_callback_neither_commits_nor_gets) {
+    MQCBD cbd = {MQCBD_DEFAULT};
+    MQGMO gmo = {MQGMO_DEFAULT};
+    MQLONG completion = 0, reason = 0;
+    put_text(conn, first, MQPMO_NONE, "one");
+    put_text(conn, first, MQPMO_NONE, "two");
+    cbd.CallbackFunction = fork_for_a_message;
+    gmo.Options = MQGMO_SYNCPOINT;
+    OK(MQCB, conn, MQOP_REGISTER, &cbd, first, &(MQMD){MQMD_DEFAULT}, &gmo);
+    MQCTL(conn, MQOP_START_WAIT, &(MQCTLO){MQCTLO_DEFAULT}, &completion, &reason);
+    if (worker == 0) {
+        exit(reason != MQRC_HCONN_ERROR || ending != MQRC_HCONN_ERROR);
+    }
+    EQUAL(reason, MQRC_NONE);
+    OK(MQBACK, conn);
+    take_text(conn, first, "one");
+    take_text(conn, first, "two");
 }
 
 static void hold_a_signal_back(void) {

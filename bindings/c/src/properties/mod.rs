@@ -81,6 +81,10 @@ fn shown_name(name: &str) -> &str {
     SYNONYMS.iter().find(|synonym| synonym.1 == name).map_or(name, |synonym| synonym.0)
 }
 
+pub fn hold() -> impl Sized + 'static {
+    lock(&HANDLES)
+}
+
 pub fn create(hconn: i32) -> i64 {
     let handle =
         Handle { hconn, properties: Vec::new(), search: None, cursor: None, lacking: None };
