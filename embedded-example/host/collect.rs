@@ -12,7 +12,12 @@ fn main() -> anyhow::Result<()> {
     loop {
         let mut transaction = client.transaction()?;
         if let Some(message) = transaction.get_with(&queue, &Get::new().wait_forever())? {
-            let Reading { number, uptime, celsius } = postcard::from_bytes(message.body())?;
+            // `from_bytes` would take any longer message for a reading too.
+            let Ok((Reading { number, uptime, celsius }, [])) =
+                postcard::take_from_bytes(message.body())
+            else {
+                anyhow::bail!("the next message is not a reading, and stays on DEV.QUEUE.1");
+            };
             println!("reading {number}: {celsius:.2} °C, {uptime} ms after start");
         }
         transaction.commit()?;

@@ -15,5 +15,15 @@ export MQLET_TEST_FIRMWARE=$builds/firmware/thumbv7m-none-eabi/release
     DEFMT_LOG=debug cargo clippy --quiet --locked --release --all-features -- -D warnings
     cargo build --quiet --locked --release --all-features
 )
+
+# rustdoc gives each public type a page that lists its traits. The other pages only redirect.
+cargo doc --quiet --locked --no-deps --all-features --package mqlet-core --package mqlet-embedded
+types=$(grep -rl --include='struct.*' --include='enum.*' '<h1>' "$builds"/doc/mqlet_{core,embedded})
+lacking=$(xargs -d '\n' grep -L impl-Format-for <<<"$types" || true)
+if [[ $lacking ]]; then
+    echo "these types lack defmt::Format: $lacking" >&2
+    exit 1
+fi
+
 cargo build --quiet --locked --package mqlet-cli
 cargo test --quiet --locked --package mqlet-tests --test firmware -- --nocapture "$@"

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mqlet_core::client::Get;
-use mqlet_core::mqi::{GetOptions, Gmo, Md, Pmo, Reason, UNLIMITED};
+use mqlet_core::mqi::{GetOptions, Gmo, Md, Pmo, PutOptions, Reason, UNLIMITED};
 use mqlet_embedded::{MIN_BUFFER_LEN, Object};
 
 use super::world::*;
@@ -19,14 +19,34 @@ fn connected<'b>(world: &World, buffer: &'b mut [u8], is_safe: bool) -> (Async<'
     (client, queue)
 }
 
-/// What a put that is dropped can leave: whether the connection lives, and the outcome.
-fn after_dropped_puts(is_safe: bool) -> BTreeSet<(bool, &'static str)> {
+/// Calls that change the queue for good.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Lasting {
+    Put,
+    Get,
+    Commit,
+}
+
+/// What a call that is dropped can leave: whether the connection lives, and the outcome.
+fn after_dropping(call: Lasting, is_safe: bool) -> BTreeSet<(bool, &'static str)> {
     let mut seen = BTreeSet::new();
     for polls in 0.. {
         let (world, mut buffer) = (World::new(), [0; MIN_BUFFER_LEN]);
-        let (mut client, queue) = connected(&world, &mut buffer, is_safe);
-        let (mut md, mut pmo) = (Md::new(), Pmo::new());
-        if poll_at_most(polls, client.put(&queue, &mut md, &mut pmo, b"data")).is_some() {
+        world.put(&QUEUE, b"there");
+        let (mut client, mut queue) = connected(&world, &mut buffer, is_safe);
+        let md = &mut Md::new();
+        let ended = match call {
+            Lasting::Put => poll_at_most(polls, client.put(&queue, md, &mut Pmo::new(), b"data")),
+            Lasting::Get => {
+                poll_at_most(polls, client.get(&mut queue, md, &mut Gmo::new(), &mut [0; 8]))
+            }
+            Lasting::Commit => {
+                let mut pmo = put_options(PutOptions::SYNCPOINT);
+                finish(client.put(&queue, md, &mut pmo, b"data")).unwrap();
+                poll_at_most(polls, client.commit())
+            }
+        };
+        if ended.is_some() {
             break;
         }
         let is_usable = client.is_connected();
@@ -35,8 +55,10 @@ fn after_dropped_puts(is_safe: bool) -> BTreeSet<(bool, &'static str)> {
             Some(Err(error)) if error.is_in_doubt() => ("in doubt", 0..=1),
             Some(Err(_)) | None => ("not done", 0..=0),
         };
-        assert_eq!(finish(client.commit()).is_ok(), is_usable);
-        assert!(allowed.contains(&world.drain(&QUEUE).len()), "{outcome} after {polls} polls");
+        assert_eq!(finish(client.backout()).is_ok(), is_usable);
+        drop(client);
+        let changes = world.drain(&QUEUE).len().abs_diff(1);
+        assert!(allowed.contains(&changes), "{call:?}: {outcome} after {polls} polls");
         seen.insert((is_usable, outcome));
     }
     seen
@@ -45,9 +67,25 @@ fn after_dropped_puts(is_safe: bool) -> BTreeSet<(bool, &'static str)> {
 #[test]
 fn a_dropped_put_is_never_reported_wrongly() {
     let cancel_safe = [(true, "not done"), (false, "not done"), (true, "done")];
-    assert_eq!(after_dropped_puts(true), cancel_safe.into());
+    assert_eq!(after_dropping(Lasting::Put, true), cancel_safe.into());
     let others = cancel_safe.into_iter().chain([(false, "in doubt")]);
-    assert_eq!(after_dropped_puts(false), others.collect());
+    assert_eq!(after_dropping(Lasting::Put, false), others.collect());
+}
+
+#[test]
+fn a_dropped_commit_is_never_reported_wrongly() {
+    let cancel_safe = [(true, "not done"), (true, "done")];
+    assert_eq!(after_dropping(Lasting::Commit, true), cancel_safe.into());
+    let others = cancel_safe.into_iter().chain([(false, "in doubt")]);
+    assert_eq!(after_dropping(Lasting::Commit, false), others.collect());
+}
+
+#[test]
+fn a_dropped_get_outside_syncpoint_never_takes_its_message_silently() {
+    for is_safe in [false, true] {
+        let expected = [(true, "not done"), (false, "in doubt")];
+        assert_eq!(after_dropping(Lasting::Get, is_safe), expected.into());
+    }
 }
 
 #[test]
