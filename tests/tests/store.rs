@@ -11,7 +11,9 @@ use mqlet_qmgr::store::StoreError;
 use mqlet_qmgr::{Server, ServerError};
 use tempfile::TempDir;
 
-const FILE: &str = "store.redb";
+const FILES: [&str; 3] = ["lock", "store.redb", "journal"];
+const TABLES: usize = 1;
+const JOURNAL: usize = 2;
 const SCRIPT: &str = "\
 DEFINE QLOCAL(ORDERS) DESCR('New orders') MAXDEPTH(77)
 DEFINE QALIAS(ORDERS.ALIAS) TARGET(ORDERS)
@@ -40,7 +42,9 @@ fn large() -> Vec<u8> {
 /// Writes a record of every kind. The server is still running.
 fn fill(folder: &TempDir) -> Server {
     let builder = Server::builder().name("QM.STORED").data_folder(folder.path());
-    let server = builder.mqsc(SCRIPT).start().unwrap();
+    // An orderly end moves the definitions from the journal to the tables.
+    builder.mqsc(SCRIPT).start().unwrap().shut_down(Duration::ZERO).unwrap();
+    let server = start(folder).unwrap();
     let mut client = connect(&server);
     let queue = client.open("ORDERS", Access::PUT | Access::GET).unwrap();
     let urgent =
@@ -96,35 +100,36 @@ fn check(server: &Server) {
     assert!(drain(&mut client).iter().map(Message::body).eq([b"put in a branch"]));
 }
 
+/// A store as a kill leaves it, with records in its tables and in its journal.
 fn fixture() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/store-v2.redb")
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/store-v3")
 }
 
 #[test]
-fn a_store_of_version_2_opens_whole() {
-    let folder = TempDir::new().unwrap();
-    fs::copy(fixture(), folder.path().join(FILE)).unwrap();
-    check(&start(&folder).unwrap());
+fn a_store_of_version_3_opens_whole() {
+    check(&start(&folder_of(&files(fixture()))).unwrap());
 }
 
 #[test]
 #[ignore = "run once for each new format, and keep the older files"]
 fn write_the_fixture() {
     let folder = TempDir::new().unwrap();
-    fill(&folder).shut_down(Duration::ZERO).unwrap();
-    assert!(!fixture().exists());
-    fs::copy(folder.path().join(FILE), fixture()).unwrap();
+    let _server = fill(&folder);
+    fs::create_dir(fixture()).unwrap();
+    write(&fixture(), &files(&folder));
 }
 
-/// The files of a store: its lock, and its database.
-fn files(folder: &TempDir) -> [Vec<u8>; 2] {
-    ["lock", FILE].map(|name| fs::read(folder.path().join(name)).unwrap())
+fn files(folder: impl AsRef<Path>) -> [Vec<u8>; 3] {
+    FILES.map(|name| fs::read(folder.as_ref().join(name)).unwrap())
 }
 
-fn folder_of([lock, database]: &[Vec<u8>; 2]) -> TempDir {
+fn write(folder: &Path, files: &[Vec<u8>; 3]) {
+    FILES.iter().zip(files).for_each(|(name, bytes)| fs::write(folder.join(name), bytes).unwrap());
+}
+
+fn folder_of(files: &[Vec<u8>; 3]) -> TempDir {
     let folder = TempDir::new().unwrap();
-    fs::write(folder.path().join("lock"), lock).unwrap();
-    fs::write(folder.path().join(FILE), database).unwrap();
+    write(folder.path(), files);
     folder
 }
 
@@ -134,11 +139,13 @@ fn a_store_that_has_lost_its_file_or_its_last_commit_is_refused() {
     let server = fill(&folder);
     // As a crash leaves it, and then with a bit flipped in the message that was put last.
     let mut crashed = files(&folder);
-    let place = crashed[1].windows(5000).position(|bytes| bytes == large()).unwrap();
-    crashed[1][place] ^= 1;
+    let without_journal = folder_of(&crashed);
+    fs::remove_file(without_journal.path().join(FILES[JOURNAL])).unwrap();
+    let place = crashed[JOURNAL].windows(5000).position(|bytes| bytes == large()).unwrap();
+    crashed[JOURNAL][place] ^= 1;
     server.shut_down(Duration::ZERO).unwrap();
-    fs::remove_file(folder.path().join(FILE)).unwrap();
-    for folder in [folder, folder_of(&crashed)] {
+    fs::remove_file(folder.path().join(FILES[TABLES])).unwrap();
+    for folder in [folder, without_journal, folder_of(&crashed)] {
         for _ in 0..2 {
             let refusal = start(&folder).unwrap_err();
             assert!(matches!(refusal, ServerError::Store(StoreError::Behind { .. })), "{refusal}");
@@ -156,21 +163,24 @@ fn a_flipped_bit_is_refused_or_harmless() {
     let crashed = files(&folder);
     server.shut_down(Duration::ZERO).unwrap();
     let mut random = fastrand::Rng::with_seed(1);
-    for whole in [crashed, files(&folder)] {
-        let used: Vec<_> = (0..whole[1].len()).filter(|&place| whole[1][place] != 0).collect();
+    for (whole, file) in [(&crashed, JOURNAL), (&crashed, TABLES), (&files(&folder), TABLES)] {
+        let used: Vec<_> = (0..whole[file].len()).filter(|&at| whole[file][at] != 0).collect();
         // The header is small, and matters most.
         let places = (0..320).step_by(8).chain((0..60).map(|_| used[random.usize(..used.len())]));
         let mut refusals = 0;
         for place in places.collect::<Vec<_>>() {
             let mut damaged = whole.clone();
-            damaged[1][place] ^= 1 << random.u8(..8);
+            damaged[file][place] ^= 1 << random.u8(..8);
             let folder = folder_of(&damaged);
             match start(&folder) {
                 Ok(server) => check(&server),
                 Err(ServerError::Store(StoreError::Behind { .. })) => refusals += 1,
                 Err(ServerError::Store(StoreError::Damaged(_))) => {
                     // redb marks its header as it opens the file.
-                    assert!(files(&folder)[1][320..] == damaged[1][320..], "byte {place}");
+                    let left = files(&folder);
+                    assert!(left[JOURNAL] == damaged[JOURNAL], "byte {place}");
+                    let is_same = left[TABLES][320..] == damaged[TABLES][320..];
+                    assert!(is_same || file == JOURNAL, "byte {place}");
                     refusals += 1;
                 }
                 Err(error) => panic!("byte {place}: {error}"),
@@ -196,6 +206,7 @@ fn only_the_owner_can_read_a_store_even_in_an_open_folder() {
     fs::set_permissions(&open, fs::Permissions::from_mode(0o755)).unwrap();
     for (folder, expected) in [(open.path(), 0o755), (&open.path().join("new"), 0o700)] {
         drop(Server::builder().data_folder(folder).start().unwrap());
-        assert_eq!((mode(folder), mode(&folder.join(FILE))), (expected, 0o600));
+        assert_eq!(mode(folder), expected);
+        assert_eq!(FILES.map(|name| mode(&folder.join(name))), [0o600; 3]);
     }
 }

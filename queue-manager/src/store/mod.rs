@@ -3,18 +3,18 @@
 
 mod disk;
 mod memory;
-mod reserve;
-mod runs;
 
+use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
 use bytes::Bytes;
 pub use disk::DiskStore;
 pub use memory::MemoryStore;
 use mqlet_core::mqi::Name;
+use serde::{Deserialize, Serialize};
 
 /// A set of records.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Table {
     /// Definitions of objects.
     Objects,
@@ -28,8 +28,14 @@ pub enum Table {
     Branches,
 }
 
+impl Table {
+    /// In the order of their numbers, which a store on disk keeps.
+    const ALL: [Self; 5] =
+        [Self::Objects, Self::Authorities, Self::Messages, Self::Bodies, Self::Branches];
+}
+
 /// Writes or removes one record.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Change {
     /// Its table.
     pub table: Table,
@@ -73,9 +79,9 @@ pub enum StoreError {
     /// Its content is not what was written.
     #[error("the store is damaged and was left as it is: {0}")]
     Damaged(String),
-    /// Its file is gone, or older than the last batch that was written to it.
+    /// A file of it is gone, or older than the last batch that was written to it.
     #[error(
-        "the store in {folder:?} has lost its last {missing} writes: its file was damaged, \
+        "the store in {folder:?} has lost its last {missing} writes: a file was damaged, \
          removed or replaced. Restore the whole folder, or delete its file `lock` to go on with \
          what is left"
     )]
@@ -102,6 +108,18 @@ pub enum StoreError {
     /// A write failed, and there is no telling whether it took effect.
     #[error("a write to the store failed, and its outcome is known only after a restart: {0}")]
     InDoubt(String),
+}
+
+impl From<io::Error> for StoreError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+                Self::Full
+            }
+            ErrorKind::InvalidData | ErrorKind::UnexpectedEof => Self::Damaged(error.to_string()),
+            _ => Self::Io(error.to_string()),
+        }
+    }
 }
 
 /// The store of a queue manager that forgets everything when it ends.

@@ -50,7 +50,7 @@ fn a_full_disk_gives_reasons_and_works_again_once_there_is_room() {
 
     let copy = TempDir::new().unwrap();
     fs::create_dir(copy.path().join("data")).unwrap();
-    for file in ["lock", "store.redb"] {
+    for file in ["lock", "store.redb", "journal"] {
         fs::copy(disk.join(file), copy.path().join("data").join(file)).unwrap();
     }
     assert!(Served::start(&copy).browse(Q1) == stored);

@@ -4,6 +4,8 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
+use crate::store::StoreError;
+
 const RESERVED_BYTES: u64 = 1 << 20;
 
 #[derive(Debug)]
@@ -26,8 +28,23 @@ impl Reserve {
         self.is_whole = self.is_whole || fill().is_ok();
     }
 
+    /// Keeps its room from a `job` that adds data, and gives it to any other that lacks room.
+    pub fn guard<T>(
+        &mut self,
+        adds_data: bool,
+        mut job: impl FnMut() -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        if adds_data {
+            self.claim();
+        }
+        match job() {
+            Err(StoreError::Full) if !adds_data && self.release() => job(),
+            result => result,
+        }
+    }
+
     /// Gives its room back, and says whether that worked.
-    pub fn release(&mut self) -> bool {
+    fn release(&mut self) -> bool {
         self.is_whole = false;
         self.file.set_len(0).is_ok()
     }

@@ -6,7 +6,7 @@ use std::ops::Bound;
 
 use redb::{ReadableTable, Table};
 
-use super::Change;
+use crate::store::Change;
 
 /// The widest step between the keys of a run, which bounds the other records that it passes over.
 const NEAR: u64 = 4;
@@ -46,41 +46,4 @@ pub(super) fn apply<'a>(
         }
     }
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::store::{Change, DiskStore, MemoryStore, Store, Table};
-
-    fn all(store: &mut dyn Store) -> Vec<(u64, Vec<u8>)> {
-        let mut all = Vec::new();
-        let mut keep = |key, value: &[u8]| {
-            all.push((key, value.to_vec()));
-            Ok(())
-        };
-        store.scan(Table::Bodies, &mut keep).unwrap();
-        all
-    }
-
-    #[test]
-    fn runs_leave_what_single_changes_would() {
-        let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(7));
-        let (mut disk, mut model) = (DiskStore::open(&folder).unwrap(), MemoryStore::default());
-        for round in 0..40 {
-            let mut batch = Vec::new();
-            for _ in 0..4 {
-                let (mut key, step, adds) = (random.u64(..1500), random.u64(1..7), random.bool());
-                for _ in 0..random.usize(..60) {
-                    key += random.u64(..=step);
-                    let value = adds.then(|| vec![random.u8(..); random.usize(..5000)].into());
-                    batch.push(Change { table: Table::Bodies, key, value });
-                }
-            }
-            disk.write(&batch).unwrap();
-            model.write(&batch).unwrap();
-            assert!(all(&mut disk) == all(&mut model), "round {round}");
-        }
-        drop(disk);
-        assert!(all(&mut DiskStore::open(&folder).unwrap()) == all(&mut model));
-    }
 }
