@@ -1,5 +1,5 @@
-//! From bytes to segments, and from segments to whole calls. Memory is taken only for bytes that
-//! have arrived.
+//! From bytes to segments, and from segments to whole calls. New memory is taken only for bytes
+//! that have arrived.
 
 use std::time::Instant;
 
@@ -8,6 +8,7 @@ use mqlet_core::wire::{Control, Header};
 
 use super::fault::Fault;
 use super::joined::Joined;
+use super::spares::Spares;
 
 /// What a call may carry beside its message: structures, a selector, a list's records.
 const STRUCTURES_ROOM: usize = 256 << 10;
@@ -47,6 +48,7 @@ impl CutCall {
         first: &Header,
         segment: &[u8],
         message_size: usize,
+        spares: &mut Spares,
     ) -> Result<Self, Fault> {
         let room = call_room(first, segment)?;
         require!(
@@ -55,7 +57,8 @@ impl CutCall {
             "a call claims {} bytes; the agreed message size is {message_size}",
             room - UNCOUNTED
         );
-        let joined = Joined::new(segment, room);
+        let mut joined = Joined::new(room, spares);
+        require!(joined.append(segment), BAD_LENGTH, "{} exceeds its call length", first.kind());
         Ok(Self { first: first.clone(), joined, began: now, continued: now })
     }
 
@@ -81,10 +84,10 @@ impl CutCall {
         self.joined.reserved()
     }
 
-    pub fn finish(mut self) -> Bytes {
+    pub fn finish(mut self, spares: &Spares) -> Bytes {
         self.first.length = self.joined.bytes().len() as u32;
         self.first.tail.set_control(self.first.control() | Control::LAST);
         self.first.encode(self.joined.bytes());
-        self.joined.finish()
+        self.joined.finish(spares)
     }
 }

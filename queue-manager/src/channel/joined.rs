@@ -3,10 +3,15 @@
 use bytes::Bytes;
 use memmap2::MmapMut;
 
+use super::spares::Spares;
+
 const HUGE_PAGE: usize = 2 << 20;
 
 /// So much must have arrived before a call is given a huge page.
 const EARNEST: usize = HUGE_PAGE / 8;
+
+/// By less than this, an honest call falls short of its room.
+const SLACK: usize = 64;
 
 #[derive(Debug)]
 pub(super) struct Joined {
@@ -16,18 +21,43 @@ pub(super) struct Joined {
 }
 
 #[derive(Debug)]
-enum Memory {
+pub(super) enum Memory {
     Heap(Vec<u8>),
     /// Faulting in small pages costs a long message several times more than copying it does.
     Pages {
         pages: MmapMut,
         len: usize,
+        /// How much of them has been asked for.
+        capacity: usize,
     },
 }
 
+impl Memory {
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Heap(bytes) => bytes,
+            Self::Pages { pages, len, .. } => &pages[..*len],
+        }
+    }
+
+    pub fn capacity(&self) -> usize {
+        match self {
+            Self::Heap(bytes) => bytes.capacity(),
+            Self::Pages { capacity, .. } => *capacity,
+        }
+    }
+
+    pub fn clear(&mut self) {
+        match self {
+            Self::Heap(bytes) => bytes.clear(),
+            Self::Pages { len, .. } => *len = 0,
+        }
+    }
+}
+
 impl Joined {
-    pub fn new(start: &[u8], room: usize) -> Self {
-        Self { memory: Memory::Heap(start.to_vec()), room }
+    pub fn new(room: usize, spares: &mut Spares) -> Self {
+        Self { memory: spares.take(room).unwrap_or(Memory::Heap(Vec::new())), room }
     }
 
     /// Says whether `data` fitted.
@@ -39,11 +69,12 @@ impl Joined {
             return false;
         }
         if self.room >= HUGE_PAGE
+            && self.room > self.memory.capacity()
             && (start..end).contains(&EARNEST)
             && let Ok(mut pages) = huge_pages(self.room)
         {
             pages[..start].copy_from_slice(self.bytes());
-            self.memory = Memory::Pages { pages, len: start };
+            self.memory = Memory::Pages { pages, len: start, capacity: self.room };
         }
         match &mut self.memory {
             Memory::Heap(bytes) => {
@@ -52,7 +83,7 @@ impl Joined {
                 }
                 bytes.extend_from_slice(data);
             }
-            Memory::Pages { pages, len } => {
+            Memory::Pages { pages, len, .. } => {
                 pages[start..end].copy_from_slice(data);
                 *len = end;
             }
@@ -60,6 +91,7 @@ impl Joined {
         true
     }
 
+    /// Address space counts too, since it may be what is limited.
     pub fn reserved(&self) -> usize {
         match &self.memory {
             Memory::Heap(bytes) => bytes.capacity(),
@@ -70,18 +102,15 @@ impl Joined {
     pub fn bytes(&mut self) -> &mut [u8] {
         match &mut self.memory {
             Memory::Heap(bytes) => bytes,
-            Memory::Pages { pages, len } => &mut pages[..*len],
+            Memory::Pages { pages, len, .. } => &mut pages[..*len],
         }
     }
 
     /// The message may stay on a queue for long, so it keeps no room that the call only claimed.
-    pub fn finish(self) -> Bytes {
-        match self.memory {
-            Memory::Heap(bytes) => bytes.into_boxed_slice().into(),
-            Memory::Pages { pages, len } if self.room - len < 4096 => {
-                Bytes::from_owner(pages).slice(..len)
-            }
-            Memory::Pages { pages, len } => Bytes::copy_from_slice(&pages[..len]),
+    pub fn finish(self, spares: &Spares) -> Bytes {
+        match self.room - self.memory.bytes().len() {
+            ..SLACK => spares.lend(self.memory),
+            _ => Bytes::copy_from_slice(self.memory.bytes()),
         }
     }
 }
@@ -102,11 +131,16 @@ mod tests {
     #[test]
     fn the_bytes_are_the_same_in_either_memory_and_never_pass_the_room() {
         let all: Vec<_> = (0..HUGE_PAGE + 9).map(|place| (place % 251) as u8).collect();
-        for (length, room) in [(99, 99), (EARNEST + 1, all.len()), (all.len(), all.len() + 3)] {
-            let mut joined = Joined::new(&all[..1], room);
-            assert!(all[1..length].chunks(32_000).all(|piece| joined.append(piece)));
+        let (mut spares, most) = (Spares::new(), all.len());
+        let cases = [(99, 99), (EARNEST + 1, most), (most, most + 3), (EARNEST, EARNEST)];
+        // The second time round, some find a spare that held other bytes.
+        for (turn, (length, room)) in cases.into_iter().chain(cases).enumerate() {
+            let all: Vec<_> = all.iter().map(|byte| byte ^ turn as u8).collect();
+            spares.tidy(std::time::Instant::now());
+            let mut joined = Joined::new(room, &mut spares);
+            assert!(all[..length].chunks(32_000).all(|piece| joined.append(piece)));
             assert!(!joined.append(&vec![0; room - length + 1]));
-            assert!(joined.finish() == all[..length]);
+            assert!(joined.finish(&spares) == all[..length]);
         }
     }
 }

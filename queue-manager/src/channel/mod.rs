@@ -37,6 +37,7 @@ mod room;
 mod security;
 mod shared;
 mod socket;
+mod spares;
 mod spi;
 mod timers;
 mod xa;
@@ -200,17 +201,18 @@ impl Channels {
 
     /// When [`handle_timeout`](Self::handle_timeout) may next have something to do.
     pub fn poll_timeout(&self) -> Option<Instant> {
-        let Shared { engine, now, .. } = &self.shared;
+        let Shared { engine, now, spares, .. } = &self.shared;
         let expiry = engine.next_deadline().and_then(|at| {
             now.instant.checked_add(Duration::from_millis(at.0.saturating_sub(now.wall.0)))
         });
         let alarm = self.alarms.first().map(|&(at, _)| at);
-        [expiry, alarm, self.ends_at].into_iter().flatten().min()
+        [expiry, alarm, self.ends_at, spares.deadline].into_iter().flatten().min()
     }
 
     /// Acts on every timer that has run out.
     pub fn handle_timeout(&mut self, now: Now) {
         self.shared.tell_time(now);
+        self.shared.spares.tidy(now.instant);
         while let Some(&(at, id)) = self.alarms.first()
             && at <= now.instant
         {
@@ -246,6 +248,7 @@ impl Channels {
                 });
             }
             if !self.shared.engine.has_work() {
+                self.shared.spares.tidy(now.instant);
                 return Ok(());
             }
             // A message that the store has failed is not sent, which may end a client's backlog.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use mqlet_core::mqi::{Handle, Id, Reason};
 
 use super::admission::Admission;
+use super::spares::Spares;
 use super::{ChannelId, Limits, Now};
 use crate::engine::{ConnectionId, Engine, Ticket};
 
@@ -28,6 +29,7 @@ pub(super) struct Shared {
     pub limits: Limits,
     pub now: Now,
     pub admission: Admission,
+    pub spares: Spares,
     pub is_quiescing: bool,
     pub places: BTreeMap<ConnectionId, Place>,
     /// By the id that MQCONN gave the client.
@@ -46,6 +48,7 @@ impl Shared {
             limits,
             now,
             admission: Admission::default(),
+            spares: Spares::new(),
             is_quiescing: false,
             places: BTreeMap::new(),
             connections: BTreeMap::new(),

@@ -273,7 +273,7 @@ impl Socket {
         if let Some(mut call) = self.cut_calls.remove(&id) {
             call.add(now, header, segment)?;
             if is_last {
-                let whole = call.finish();
+                let whole = call.finish(&shared.spares);
                 return self.pass_on(shared, Frame::decode(&whole)?, Some(&whole));
             }
             self.cut_calls.insert(id, call);
@@ -285,7 +285,8 @@ impl Socket {
             return self.pass_on(shared, Frame::decode(segment)?, None);
         }
         self.conversation(shared, id, |conversation, _| conversation.session(kind).map(drop))??;
-        let call = CutCall::begin(now, header, segment, self.link.terms.message_size)?;
+        let most = self.link.terms.message_size;
+        let call = CutCall::begin(now, header, segment, most, &mut shared.spares)?;
         self.cut_calls.insert(id, call);
         Ok(())
     }
