@@ -73,19 +73,25 @@ impl Socket {
         };
         // While input is held back, its lateness is not the client's.
         let listens = self.wants_input(shared);
-        let calls = || self.cut_calls.values().filter(|_| listens);
-        let partial = (listens && !self.unhandled.is_empty()).then_some(marks.segment_began);
-        let awaited = calls().map(|call| call.continued).chain(partial).min();
-        let timers = [
-            (marks.delayed_until, Timer::Delay),
-            (get, Timer::Get),
-            (after(marks.unconnected_since, limits.handshake), Timer::Handshake),
-            (after(awaited, limits.segment), Timer::Segment),
-            (after(calls().map(|call| call.began).min(), limits.call), Timer::Call),
-            (stall, Timer::Stall),
-        ];
-        let liveness = self.liveness().filter(|_| listens && !has_output);
-        timers.into_iter().filter_map(|(at, timer)| Some((at?, timer))).chain(liveness).min()
+        let mut next = self.liveness().filter(|_| listens && !has_output);
+        let mut consider = |at: Option<Instant>, timer| {
+            if let Some(at) = at.filter(|&at| next.is_none_or(|next| (at, timer) < next)) {
+                next = Some((at, timer));
+            }
+        };
+        consider(marks.delayed_until, Timer::Delay);
+        consider(get, Timer::Get);
+        consider(after(marks.unconnected_since, limits.handshake), Timer::Handshake);
+        consider(stall, Timer::Stall);
+        if listens {
+            let partial = (!self.unhandled.is_empty()).then_some(marks.segment_began);
+            consider(after(partial, limits.segment), Timer::Segment);
+            for call in self.cut_calls.values() {
+                consider(call.continued.checked_add(limits.segment), Timer::Segment);
+                consider(call.began.checked_add(limits.call), Timer::Call);
+            }
+        }
+        next
     }
 
     /// When to ask whether the client is alive, or to give up waiting for its answer.

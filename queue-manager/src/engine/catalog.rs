@@ -6,6 +6,7 @@ use mqlet_core::mqi::{DefinitionType, Name, ObjectType, Reason};
 
 use super::ensure;
 use crate::objects::attributes::{DEFTYPE, INITQ};
+use crate::objects::defaults::COMMAND_QUEUE;
 use crate::objects::{ADMIN_USER, Authority, AuthorityRecord, Kind, Object, UserName};
 
 /// Names an object for as long as it exists. One defined later under its name gets another.
@@ -22,6 +23,8 @@ pub(super) struct Catalog {
     names: BTreeMap<(ObjectType, Name), ObjectId>,
     /// Each initiation queue's name, with each queue that names it.
     initiations: BTreeSet<(Name, ObjectId)>,
+    /// Kept at hand, since every turn looks at it.
+    pub command_queue: Option<ObjectId>,
     pub authorities: Vec<AuthorityRecord>,
 }
 
@@ -62,12 +65,16 @@ impl Catalog {
         if !object.text(INITQ).is_empty() {
             self.initiations.insert((object.name_in(INITQ), id));
         }
+        if object.kind.object_type() == ObjectType::Q && object.name == COMMAND_QUEUE {
+            self.command_queue = Some(id);
+        }
         self.names.insert((object.kind.object_type(), object.name), id);
         self.objects.insert(id, object);
     }
 
     pub fn remove(&mut self, id: ObjectId) {
         if let Some(object) = self.objects.remove(&id) {
+            self.command_queue.take_if(|queue| *queue == id);
             self.initiations.remove(&(object.name_in(INITQ), id));
             self.names.remove(&(object.kind.object_type(), object.name));
         }

@@ -2,14 +2,13 @@
 
 use bytes::Bytes;
 use mqlet_core::layout::Text;
-use mqlet_core::mqi::{Id, Md, MessageType, Name, ObjectType, Report, UNLIMITED};
+use mqlet_core::mqi::{Id, Md, MessageType, Report, UNLIMITED};
 
 use super::durable::Purpose;
 use super::queue::Key;
 use super::route::Route;
 use super::unit::Unit;
 use super::{Engine, descriptor};
-use crate::objects::defaults::COMMAND_QUEUE;
 use crate::objects::{ADMIN_USER, UserName};
 
 /// A message from the command queue.
@@ -27,17 +26,14 @@ impl Engine {
     /// A command runs as the user that its descriptor names, so the right to set context must not
     /// be a way to become the administrator.
     pub(super) fn attribute_command(&self, route: &Route, user: UserName, md: &mut Md) {
-        let is_command = || self.catalog.get(route.last).is_ok_and(|it| it.name == COMMAND_QUEUE);
-        if md.user_identifier().as_bytes() != user.as_bytes() && user != ADMIN_USER && is_command()
-        {
+        if self.catalog.command_queue == Some(route.last) && user != ADMIN_USER {
             md.set_user_identifier(Text::from_field(user.padded()));
         }
     }
 
     /// Takes the next message off the command queue. Ask after the calls and after each flush.
     pub fn next_command(&mut self) -> Option<Command> {
-        let (queue, _) =
-            self.catalog.find(ObjectType::Q, const { Name::literal(COMMAND_QUEUE) })?;
+        let queue = self.catalog.command_queue?;
         let key = self.queues.get(&queue)?.find(None, Key::START, |_, _| true)?;
         let (md, data) = self.load(queue, key).ok()?;
         if self.queues[&queue].get(key)?.is_durable() {

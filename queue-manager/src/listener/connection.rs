@@ -1,6 +1,6 @@
 //! One client's socket: the only place that reads or writes it.
 
-use std::io::{self, ErrorKind, IoSlice};
+use std::io::{self, ErrorKind, IoSlice, Read, Write};
 use std::time::Duration;
 
 use mio::event::Event;
@@ -10,6 +10,9 @@ use socket2::{SockRef, TcpKeepalive};
 
 use super::tls::Layer;
 use crate::channel::{ChannelId, Channels, Now};
+
+/// What one socket may bring in one turn.
+const READ_SIZE: usize = 256 << 10;
 
 /// Slices in one write: the heads and data of a megabyte of segments.
 const SLICES: usize = 64;
@@ -24,8 +27,22 @@ pub(super) struct Connection {
     /// Readiness is reported once, so it is remembered until a read finds the socket empty.
     may_have_input: bool,
     has_hung_up: bool,
+    has_said_goodbye: bool,
     has_turn: bool,
     is_full: bool,
+}
+
+/// What all sockets read into.
+pub(super) struct Buffers {
+    received: Vec<u8>,
+    /// The same, once decrypted.
+    plain: Vec<u8>,
+}
+
+impl Buffers {
+    pub fn new() -> Self {
+        Self { received: vec![0; READ_SIZE], plain: Vec::new() }
+    }
 }
 
 pub(super) enum Input<'a> {
@@ -51,6 +68,7 @@ impl Connection {
             stream,
             may_have_input: false,
             has_hung_up: false,
+            has_said_goodbye: false,
             has_turn: false,
             is_full: false,
         })
@@ -76,20 +94,22 @@ impl Connection {
     }
 
     /// Uses its turn, or passes if the channel is not `ready`.
-    pub fn read<'a>(&mut self, buffer: &'a mut [u8], ready: bool) -> Input<'a> {
+    pub fn read<'a>(&mut self, buffers: &'a mut Buffers, ready: bool) -> Input<'a> {
         self.has_turn = false;
         if !ready {
             return Input::Nothing;
         }
-        let result = self.layer.read(&mut self.stream, buffer);
-        self.flush();
-        match result {
+        let Buffers { received, plain } = buffers;
+        match if self.has_said_goodbye { Ok(0) } else { self.stream.read(received) } {
             Ok(count @ 1..) => {
+                let opened = self.layer.open(&self.stream, &received[..count], plain);
+                self.flush();
+                let Ok((bytes, is_last)) = opened else { return Input::End };
+                self.has_said_goodbye = is_last;
                 // With epoll and kqueue a short read proves the socket empty, which saves a call.
-                self.may_have_input = !(cfg!(unix) && self.layer.is_plain())
-                    || count == buffer.len()
-                    || self.has_hung_up;
-                Input::Bytes(&buffer[..count])
+                self.may_have_input =
+                    !cfg!(unix) || count == received.len() || self.has_hung_up || is_last;
+                Input::Bytes(bytes)
             }
             Err(error) if error.kind() == ErrorKind::WouldBlock => {
                 self.may_have_input = false;
@@ -124,6 +144,14 @@ impl Connection {
     fn flush(&mut self) {
         let result = self.layer.flush(&mut self.stream);
         self.is_full |= result.is_err_and(|error| error.kind() == ErrorKind::WouldBlock);
+    }
+}
+
+/// A plain write takes a shorter way through the kernel than a vectored one.
+pub(super) fn send(stream: &mut TcpStream, slices: &[IoSlice<'_>]) -> io::Result<usize> {
+    match slices {
+        [only] => stream.write(only),
+        _ => stream.write_vectored(slices),
     }
 }
 

@@ -6,8 +6,9 @@
 mod connection;
 #[cfg_attr(not(feature = "tls"), path = "no_tls.rs")]
 mod tls;
+mod vigil;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::mem;
 use std::net::SocketAddr;
@@ -15,19 +16,17 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use connection::{Connection, Input};
+use connection::{Buffers, Connection, Input};
 use mio::net::TcpListener;
 use mio::{Events, Interest, Poll, Token, Waker};
 use socket2::SockRef;
+use vigil::Vigil;
 
 use crate::ServerError;
 use crate::channel::{ChannelId, Channels, Now, Peer};
 
 const LISTENER: Token = Token(usize::MAX - 1);
 const WAKER: Token = Token(usize::MAX - 2);
-
-/// What one socket may bring in one turn. All sockets share the buffer.
-const READ_SIZE: usize = 256 << 10;
 
 /// Connections that may wait to be accepted, if the system allows so many.
 const BACKLOG: i32 = 4096;
@@ -69,10 +68,11 @@ pub(crate) struct Listener {
     /// Kept, since a wake-up is lost if its waker closes first.
     remote: Remote,
     channels: Channels,
-    connections: HashMap<Token, Connection>,
+    connections: BTreeMap<Token, Connection>,
     /// The connections that may have more to read.
     unread: Vec<Token>,
     accept_at: Option<Instant>,
+    vigil: Vigil,
     #[cfg(feature = "tls")]
     acceptor: Option<mqlet_tls::Acceptor>,
 }
@@ -91,9 +91,10 @@ impl Listener {
             commands,
             remote: Remote { commands: sender, waker },
             channels,
-            connections: HashMap::new(),
+            connections: BTreeMap::new(),
             unread: Vec::new(),
             accept_at: None,
+            vigil: Vigil::default(),
             #[cfg(feature = "tls")]
             acceptor: None,
         })
@@ -116,11 +117,9 @@ impl Listener {
     /// Serves until it is stopped, or the store fails beyond repair.
     pub fn run(mut self) -> Result<(), ServerError> {
         let mut events = Events::with_capacity(1024);
-        let mut buffer = vec![0; READ_SIZE];
-        let mut turn = Vec::new();
+        let (mut buffers, mut turn, mut has_read) = (Buffers::new(), Vec::new(), false);
         while !self.channels.has_ended() {
-            let timeout = self.timeout();
-            match self.poll.poll(&mut events, timeout) {
+            match self.wait(&mut events, has_read) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
                 result => result.map_err(ServerError::Io)?,
             }
@@ -130,19 +129,24 @@ impl Listener {
                 self.accept(now);
             }
             mem::swap(&mut turn, &mut self.unread);
-            turn.drain(..).for_each(|token| self.read(now, token, &mut buffer));
+            has_read = !turn.is_empty();
+            turn.drain(..).for_each(|token| self.read(now, token, &mut buffers));
             self.channels.handle_timeout(now);
             self.answer(now)?;
         }
         Ok(())
     }
 
-    fn timeout(&self) -> Option<Duration> {
+    fn wait(&mut self, events: &mut Events, expects_more: bool) -> io::Result<()> {
+        let mut look = || self.poll.poll(events, Some(Duration::ZERO)).map(|()| !events.is_empty());
         if !self.unread.is_empty() {
-            return Some(Duration::ZERO);
+            return look().map(drop);
         }
-        let deadline = self.channels.poll_timeout().into_iter().chain(self.accept_at).min()?;
-        Some(deadline.saturating_duration_since(Instant::now()))
+        if expects_more && self.vigil.keep(look)? {
+            return Ok(());
+        }
+        let deadline = self.channels.poll_timeout().into_iter().chain(self.accept_at).min();
+        self.poll.poll(events, deadline.map(|at| at.saturating_duration_since(Instant::now())))
     }
 
     fn note(&mut self, now: Now, event: &mio::event::Event) {
@@ -196,10 +200,10 @@ impl Listener {
         }
     }
 
-    fn read(&mut self, now: Now, token: Token, buffer: &mut [u8]) {
+    fn read(&mut self, now: Now, token: Token, buffers: &mut Buffers) {
         let Some(connection) = self.connections.get_mut(&token) else { return };
         let channel = connection.channel;
-        match connection.read(buffer, self.channels.wants_input(channel)) {
+        match connection.read(buffers, self.channels.wants_input(channel)) {
             Input::Bytes(bytes) => {
                 #[cfg(feature = "tls")]
                 if let Some(session) = connection.layer.take_session() {

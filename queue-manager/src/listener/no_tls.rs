@@ -1,6 +1,6 @@
 //! Stands in for `tls` in a build without it.
 
-use std::io::{self, IoSlice, Read, Write};
+use std::io::{self, IoSlice};
 
 use mio::net::TcpStream;
 
@@ -8,16 +8,17 @@ use mio::net::TcpStream;
 pub(super) struct Layer(());
 
 impl Layer {
-    pub fn is_plain(&self) -> bool {
-        true
-    }
-
-    pub fn read(&mut self, stream: &mut TcpStream, buffer: &mut [u8]) -> io::Result<usize> {
-        stream.read(buffer)
+    pub fn open<'a>(
+        &mut self,
+        _: &TcpStream,
+        received: &'a [u8],
+        _: &'a mut Vec<u8>,
+    ) -> io::Result<(&'a [u8], bool)> {
+        Ok((received, false))
     }
 
     pub fn write(&mut self, stream: &mut TcpStream, slices: &[IoSlice<'_>]) -> io::Result<usize> {
-        stream.write_vectored(slices)
+        super::connection::send(stream, slices)
     }
 
     pub fn flush(&mut self, _: &mut TcpStream) -> io::Result<()> {

@@ -6,10 +6,7 @@ use mio::net::TcpStream;
 use mqlet_tls::rustls::ServerConnection;
 use mqlet_tls::{Acceptor, Session, Side, starts_handshake};
 
-/// Reads of the socket in one turn, so that a client that sends no data cannot keep the thread.
-const READS_PER_TURN: usize = 64;
-
-/// What lies between a socket and its channel. Each call answers as a socket would.
+/// What lies between a socket and its channel.
 pub(super) enum Layer {
     Plain,
     Undecided(Acceptor),
@@ -21,21 +18,21 @@ impl Layer {
         acceptor.cloned().map_or(Self::Plain, Self::Undecided)
     }
 
-    pub fn is_plain(&self) -> bool {
-        matches!(self, Self::Plain)
-    }
-
     /// What the handshake settled: once, when it is over.
     pub fn take_session(&mut self) -> Option<Session> {
         let Self::Tls { connection, has_told_session: told @ false } = self else { return None };
         Session::of(connection).inspect(|_| *told = true)
     }
 
-    pub fn read(&mut self, stream: &mut TcpStream, buffer: &mut [u8]) -> io::Result<usize> {
+    /// What the `received` bytes have for the channel, and whether the client has said goodbye.
+    pub fn open<'a>(
+        &mut self,
+        stream: &TcpStream,
+        received: &'a [u8],
+        plain: &'a mut Vec<u8>,
+    ) -> io::Result<(&'a [u8], bool)> {
         if let Self::Undecided(acceptor) = self {
-            let mut first = [0];
-            stream.peek(&mut first)?;
-            *self = if starts_handshake(first[0]) {
+            *self = if received.first().copied().is_some_and(starts_handshake) {
                 let connection =
                     ServerConnection::new(acceptor.config()).map_err(io::Error::other)?;
                 Self::Tls { connection: Box::new(connection), has_told_session: false }
@@ -43,19 +40,15 @@ impl Layer {
                 Self::Plain
             };
         }
-        let Self::Tls { connection, .. } = self else { return stream.read(buffer) };
-        let mut filled = 0;
-        match decrypt(connection, stream, buffer, &mut filled) {
-            // An end or an empty socket shows again at the next read.
-            Err(error) if filled == 0 || error.kind() == ErrorKind::InvalidData => {
-                if let Some(refusal) = mqlet_tls::Error::in_stream(&error, Side::Client) {
-                    let peer = stream.peer_addr().ok().map(tracing::field::display);
-                    tracing::warn!(peer, "{}", refusal.problem);
-                }
-                Err(error)
+        let Self::Tls { connection, .. } = self else { return Ok((received, false)) };
+        plain.clear();
+        let has_ended = decrypt(connection, received, plain).inspect_err(|error| {
+            if let Some(refusal) = mqlet_tls::Error::in_stream(error, Side::Client) {
+                let peer = stream.peer_addr().ok().map(tracing::field::display);
+                tracing::warn!(peer, "{}", refusal.problem);
             }
-            _ => Ok(filled),
-        }
+        })?;
+        Ok((plain, has_ended))
     }
 
     /// Takes bytes only once all earlier ones have left. Follow the last with a flush.
@@ -63,7 +56,7 @@ impl Layer {
         self.flush(stream)?;
         match self {
             Self::Tls { connection, .. } => connection.writer().write_vectored(slices),
-            _ => stream.write_vectored(slices),
+            _ => super::connection::send(stream, slices),
         }
     }
 
@@ -86,24 +79,22 @@ impl Layer {
     }
 }
 
-/// Ends well when `buffer` is full, or the client has said goodbye.
+/// Says whether the client has said goodbye.
 fn decrypt(
     connection: &mut ServerConnection,
-    stream: &mut TcpStream,
-    buffer: &mut [u8],
-    filled: &mut usize,
-) -> io::Result<()> {
-    for _ in 0..READS_PER_TURN {
-        match connection.reader().read(&mut buffer[*filled..]) {
-            Ok(0) => return Ok(()),
-            Ok(count) => *filled += count,
-            Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                connection.read_tls(stream)?;
-                let state = connection.process_new_packets();
-                state.map_err(|error| io::Error::new(ErrorKind::InvalidData, error))?;
-            }
-            Err(error) => return Err(error),
+    mut received: &[u8],
+    plain: &mut Vec<u8>,
+) -> io::Result<bool> {
+    while !received.is_empty() {
+        connection.read_tls(&mut received)?;
+        let state = connection.process_new_packets();
+        let state = state.map_err(|error| io::Error::new(ErrorKind::InvalidData, error))?;
+        let start = plain.len();
+        plain.resize(start + state.plaintext_bytes_to_read(), 0);
+        connection.reader().read_exact(&mut plain[start..])?;
+        if state.peer_has_closed() {
+            return Ok(true);
         }
     }
-    Err(ErrorKind::Interrupted.into())
+    Ok(false)
 }
