@@ -53,11 +53,12 @@ impl Contender {
 
     /// Whether client and server only ever wait for each other, so that a second core is no help.
     fn never_overlaps(&self) -> bool {
-        use Workload::{Codec, Commit, Get, GetAny, GetConverted, GetText, Put};
+        use Workload::{Codec, Commit, Drain, Get, GetAny, GetConverted, GetText, Put};
         self.size <= 64 << 10
+            && self.route != Route::Delayed
             && matches!(
                 self.workload,
-                Put | Get | Commit | GetAny { .. } | GetText | GetConverted | Codec
+                Put | Get | Commit | GetAny { .. } | GetText | GetConverted | Drain { .. } | Codec
             )
     }
 

@@ -19,6 +19,7 @@ const SIZES: [usize; 4] = [64, USUAL, 64 * KIB, 4 * MIB];
 const STORAGES: [(&str, Storage); 2] = [("memory", Storage::Memory), ("disk", Storage::Disk)];
 
 const CONVERTING: &str = "every character is converted and checked";
+const COMMITTING: &str = "outside a transaction it commits for itself, a second round trip";
 
 type Measure = dyn Fn(&mut Lab) -> Result<Figures>;
 
@@ -122,18 +123,24 @@ impl Plan {
             self.contest(name, &INTERFACES, Clock::Wall, contenders).reason = reason;
         };
         let own = [
-            ("tokio", Kind::Tokio, None),
-            ("embedded-io", Kind::EmbeddedIo, None),
-            ("smoltcp", Kind::Smoltcp, Some("the bench adds both ends of a second TCP link")),
-            ("trace", Kind::Traced, Some("each call formats two records and writes them")),
+            ("tokio", Kind::Tokio, [None, Some(COMMITTING)]),
+            ("embedded-io", Kind::EmbeddedIo, [None; 2]),
+            ("embedded-io-async", Kind::EmbeddedIoAsync, [None; 2]),
+            ("smoltcp", Kind::Smoltcp, [Some("the bench adds both ends of a second TCP link"); 2]),
+            ("trace", Kind::Traced, [Some("each call formats two records and writes them"); 2]),
         ];
-        let own = own.map(|(name, kind, reason)| (name, Program::Own(kind), reason));
-        let bindings = bindings.iter().map(|name| (&**name, Program::Outside(name.clone()), None));
-        for (name, program, reason) in own.into_iter().chain(bindings) {
-            for (call, workload) in [("put", Put), ("get", Get)] {
-                let ours =
-                    Contender::ours(Route::Plain, workload, USUAL).instead("", program.clone());
-                interface(&format!("{name}/{call}"), ours, workload, reason);
+        let own = own.map(|(name, kind, reasons)| (name, Program::Own(kind), reasons));
+        let bindings = bindings.iter().map(|it| (&**it, Program::Outside(it.clone()), [None; 2]));
+        let through = |program, workload| Contender {
+            program,
+            ..Contender::ours(Route::Plain, workload, USUAL)
+        };
+        for (name, program, [for_put, for_get]) in own.into_iter().chain(bindings) {
+            interface(&format!("{name}/put"), through(program.clone(), Put), Put, for_put);
+            interface(&format!("{name}/get"), through(program.clone(), Get), Get, for_get);
+            if program == Program::Own(Kind::Tokio) {
+                let drain = Drain { batch: 10 };
+                interface("tokio/transaction", through(program, drain), drain, None);
             }
         }
         for (name, workload, reason) in [

@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Result, bail, ensure};
 use mqlet_core::client::{Call, Commit, Config, Connect, Get, Object, Open, Put, Reply};
 use mqlet_core::mqi::{ChannelName, Gmo, Md, Name, Od, OpenOptions, Persistence, Pmo, PutOptions};
-use mqlet_embedded::MIN_BUFFER_LEN;
+use mqlet_embedded::{MIN_BUFFER_LEN, asynch, blocking};
 use smoltcp::iface::{self, Interface, SocketSet};
 use smoltcp::phy::{Loopback, Medium};
 use smoltcp::socket::tcp::{Socket, SocketBuffer};
@@ -53,17 +53,46 @@ fn buffer() -> &'static mut [u8] {
 }
 
 pub fn embedded_io(server: SocketAddr) -> Result<impl FnMut(Job) -> Result<()>> {
-    let ((input, output), began) = (network::buffered(server)?, Instant::now());
-    let clock = move || mqlet_embedded::Instant(began.elapsed().as_millis() as u64);
-    let transport = Transport { input, output };
-    let mut client = mqlet_embedded::blocking::Client::new(transport, clock, buffer());
+    let clock = Clock(Instant::now());
+    let mut client = blocking::Client::new(Transport::to(server)?, move || clock.read(), buffer());
     jobs(move |call| Ok(client.run(call)?))
+}
+
+pub fn embedded_io_async(server: SocketAddr) -> Result<impl FnMut(Job) -> Result<()>> {
+    let mut client = asynch::Client::new(Transport::to(server)?, Clock(Instant::now()), buffer());
+    jobs(move |call| Ok(embassy_futures::block_on(client.run(call))?))
+}
+
+struct Clock(Instant);
+
+impl Clock {
+    fn read(&self) -> mqlet_embedded::Instant {
+        mqlet_embedded::Instant(self.0.elapsed().as_millis() as u64)
+    }
+}
+
+impl asynch::Clock for Clock {
+    fn now(&mut self) -> mqlet_embedded::Instant {
+        self.read()
+    }
+
+    async fn wait_until(&mut self, deadline: mqlet_embedded::Instant) {
+        while self.read() < deadline {
+            embassy_futures::yield_now().await;
+        }
+    }
 }
 
 /// Always ready, since it blocks.
 struct Transport {
     input: BufReader<TcpStream>,
     output: BufWriter<TcpStream>,
+}
+
+impl Transport {
+    fn to(server: SocketAddr) -> io::Result<Self> {
+        network::buffered(server).map(|(input, output)| Self { input, output })
+    }
 }
 
 impl embedded_io::ErrorType for Transport {
@@ -82,6 +111,22 @@ impl embedded_io::Write for Transport {
     }
 
     fn flush(&mut self) -> io::Result<()> {
+        self.output.flush()
+    }
+}
+
+impl embedded_io_async::Read for Transport {
+    async fn read(&mut self, space: &mut [u8]) -> io::Result<usize> {
+        self.input.read(space)
+    }
+}
+
+impl embedded_io_async::Write for Transport {
+    async fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.output.write(bytes)
+    }
+
+    async fn flush(&mut self) -> io::Result<()> {
         self.output.flush()
     }
 }

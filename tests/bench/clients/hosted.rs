@@ -80,12 +80,18 @@ pub fn tokio(settings: &Settings) -> Result<impl FnMut(Job) -> Result<()> + use<
     let queue = runtime.block_on(client.open(QUEUE, Access::PUT | Access::GET))?;
     Ok(move |Job { workload, size, count }| {
         let message = message(size);
+        let check = |got: Option<Message>| check_length(got.map(|got| got.body().len()), size);
         runtime.block_on(async {
-            for _ in 0..count {
+            for length in batches(count, workload.batch()) {
                 match workload {
                     Workload::Put => _ = client.put(&queue, &message).await?,
-                    Workload::Get => {
-                        check_length(client.get(&queue).await?.map(|got| got.body().len()), size)?;
+                    Workload::Get => check(client.get(&queue).await?)?,
+                    Workload::Drain { .. } => {
+                        let mut transaction = client.transaction().await?;
+                        for _ in 0..length {
+                            check(transaction.get(&queue).await?)?;
+                        }
+                        transaction.commit().await?;
                     }
                     _ => bail!("this client lacks the workload"),
                 }
