@@ -163,10 +163,13 @@ fn only_a_first_one_phase_commit_that_never_left_is_known_to_be_rolled_back() {
     assert_eq!(cut(&mut script, 0, 2, one), (XaCode::XA_RBCOMMFAIL, Outcome::NotDone));
 
     assert_eq!(cut(&mut Script::after_branch(), 0, 1, two), unknown);
-    assert_eq!(cut(&mut Script::after_branch(), 0, 2, one), unknown);
     let mut script = Script::after_branch();
     assert_eq!(cut(&mut script, whole, 1, one), (XaCode::XAER_RMFAIL, Outcome::InDoubt));
     assert_eq!(cut(&mut script, 0, 1, one), unknown, "the first may have committed");
+
+    let mut script = Script::after_branch();
+    script.xa(Xa::rollback(&xid(1)), XaCode::XA_OK).unwrap();
+    assert_eq!(cut(&mut script, 0, 2, one), unknown, "it is another connection's");
 }
 
 #[test]

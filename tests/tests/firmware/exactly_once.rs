@@ -2,7 +2,7 @@
 
 use mqlet_core::client::exactly_once::{Conflict, Ledger, Sender};
 use mqlet_core::client::{Cause, Peer};
-use mqlet_core::mqi::{Completion, Md, Persistence, Reason, UNLIMITED};
+use mqlet_core::mqi::{Completion, Md, Persistence, PutOptions, Reason, UNLIMITED};
 use mqlet_embedded::outbox::Route;
 use mqlet_embedded::{Error, Reply};
 
@@ -187,4 +187,97 @@ fn a_put_whose_failure_leaves_doubt_cannot_be_repeated_in_its_batch() {
     drop(client);
     deliver(&world, sender.ledger(), 1);
     assert_eq!(world.drain(&QUEUE), [[1]]);
+}
+
+#[test]
+fn a_put_that_was_given_up_ends_its_batch() {
+    for polls in 1.. {
+        let (world, mut buffer) = (World::new(), [0; 1024]);
+        let mut client = Async::new(world.link(), world.clone(), &mut buffer);
+        let peer = finish(client.connect(&CONFIG)).unwrap();
+        let (mut sender, mut md) = (Sender::new(Ledger::new(EPOCH)), Md::new());
+        finish(client.run(&mut sender.resume(&ROUTE, &peer, 1))).unwrap();
+        sender.saved();
+        if poll_at_most(polls, client.run(&mut sender.put(1, &mut md, &[1]))).is_some() {
+            return assert!(polls > 2);
+        }
+        finish(client.run(&mut sender.put(1, &mut md, &[1]))).unwrap_err();
+        assert!(!client.is_connected());
+        drop(client);
+        deliver(&world, sender.ledger(), 1);
+        assert_eq!(world.drain(&QUEUE), [[1]]);
+    }
+}
+
+#[test]
+fn a_resume_never_commits_the_callers_own_work() {
+    let world = World::new();
+    world.session(|client, peer| {
+        let (queue, mut pmo) =
+            (open(client, &QUEUE, BOTH_WAYS), put_options(PutOptions::SYNCPOINT));
+        client.put(&queue, &mut Md::new(), &mut pmo, b"undecided").unwrap();
+        let error = resume(client, peer, &Ledger::new(EPOCH)).unwrap_err();
+        assert_eq!(error.reason, Reason::UOW_IN_PROGRESS);
+    });
+    assert!(world.drain(&QUEUE).is_empty());
+}
+
+#[test]
+fn no_batch_is_committed_over_a_marker_that_is_not_its_own() {
+    let world = World::new();
+    let ledger = deliver(&world, &Ledger::new(EPOCH), 1);
+    let older = world.drain(&MARKER).remove(0);
+    world.put(&MARKER, &older);
+    world.session(|client, peer| {
+        let mut sender = resume(client, peer, &ledger).unwrap();
+        world.put(&MARKER, &older);
+        put(client, &mut sender, 2).unwrap();
+        client.run(&mut sender.commit()).unwrap();
+        put(client, &mut sender, 3).unwrap();
+        let cause = client.run(&mut sender.commit()).unwrap_err().cause;
+        assert_eq!(cause, Cause::Conflict(Conflict::StrayMessage));
+        assert!(!client.is_connected());
+        sender.saved();
+        assert_eq!(put(client, &mut sender, 4).unwrap_err().cause, Cause::Misuse);
+    });
+    assert_eq!(world.drain(&QUEUE), [[1], [2]]);
+}
+
+#[test]
+fn a_first_put_that_is_refused_begins_no_batch() {
+    let world = World::new();
+    world.session(|client, peer| {
+        let mut sender = resume(client, peer, &Ledger::new(EPOCH)).unwrap();
+        put(client, &mut sender, 0).unwrap_err();
+        client.commit().unwrap();
+        put(client, &mut sender, 1).unwrap();
+        assert_eq!(client.commit().unwrap_err().reason, Reason::BACKED_OUT);
+    });
+    assert!(world.drain(&QUEUE).is_empty());
+}
+
+#[test]
+fn a_store_that_has_dropped_all_it_delivered_resumes_and_starts_over_from_there() {
+    let world = World::new();
+    let ledger = deliver(&world, &Ledger::new(EPOCH), 7);
+    for ledger in [ledger.clone(), ledger.start_over(2)] {
+        let mut sender = Sender::new(ledger);
+        world.session(|client, peer| client.run(&mut sender.resume(&ROUTE, peer, 0))).unwrap();
+        assert_eq!(sender.last_put(), 7);
+    }
+}
+
+#[test]
+fn a_queue_manager_that_gives_no_id_is_known_by_its_name() {
+    let world = World::new();
+    let named = |peer: &Peer, name: &str| {
+        let mut peer = peer.clone();
+        (peer.id, peer.name) = (Default::default(), name.parse().unwrap());
+        peer
+    };
+    let first =
+        world.session(|client, peer| resume(client, &named(peer, "A"), &Ledger::new(EPOCH)));
+    let ledger = first.unwrap().ledger().clone();
+    let second = world.session(|client, peer| resume(client, &named(peer, "B"), &ledger));
+    assert_eq!(second.unwrap_err().cause, Cause::Conflict(Conflict::OtherQueueManager));
 }
