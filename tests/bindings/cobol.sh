@@ -23,6 +23,12 @@ compile many bindings/cobol/examples/many.cbl
 memcheck "$work/many" >"$work/output"
 printf 'queue %s\n' '1: one' '3: three' '1: two' | diff - "$work/output"
 
+# GnuCOBOL 3 warns of every argument that comes by value.
+target/debug/mqlet put DEV.QUEUE.1 one two three
+compile consume -Wno-unfinished bindings/cobol/examples/consume.cbl
+memcheck "$work/consume" >"$work/output"
+printf 'got %s\n' one two three | diff - "$work/output"
+
 # Each structure's initial bytes, from both languages. COBOL has blanks where C has NULs.
 mapfile -t names < <(basename -s L.cpy "$prefix"/include/cobol/CMQ*L.cpy | cut -c2-)
 {
@@ -44,4 +50,4 @@ mapfile -t names < <(basename -s L.cpy "$prefix"/include/cobol/CMQ*L.cpy | cut -
 compile cobol-bytes -free "$work/bytes.cbl"
 cc -I"$prefix/include" -o "$work/c-bytes" "$work/bytes.c"
 cmp <("$work/cobol-bytes" | tr ' ' '\0') <("$work/c-bytes" | tr ' ' '\0')
-echo "3 programs ran, and ${#names[@]} structures agree with C's"
+echo "4 programs ran, and ${#names[@]} structures agree with C's"

@@ -91,6 +91,10 @@ fn members(structure: &Declaration, prefix: &str, level: usize, has_values: bool
                 text_of(&bytes.iter().map(|&byte| byte.max(b' ')).collect::<Vec<_>>())
             }
             Type::Bytes(bytes) => text_of(bytes),
+            // Only this kind can be set to an entry point.
+            Type::Pointer(_) if member.name == "CallbackFunction" => {
+                item(level, name, "PROGRAM-POINTER", "NULL".into())
+            }
             Type::Pointer(_) => item(level, name, "POINTER", "NULL".into()),
             Type::Nested(inner) => {
                 self::item(level, name, "", None) + &members(inner, name, level + 5, has_values)
