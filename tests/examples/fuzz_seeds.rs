@@ -7,10 +7,28 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use mqlet::capture::Capture;
+use mqlet_core::client::exactly_once::Ledger;
 use mqlet_tests::client_checks::traffic;
 use mqlet_tests::recipe::seeded;
 use mqlet_tests::settings_checks::{SEEDS, TRACE};
 use mqlet_tests::{admin_checks, message_checks, store_checks, text_checks};
+use pcap_file::pcap::PcapReader;
+use pcap_file::pcapng::PcapNgWriter;
+use pcap_file::pcapng::blocks::enhanced_packet::EnhancedPacketBlock;
+use pcap_file::pcapng::blocks::interface_description::InterfaceDescriptionBlock;
+
+/// The same packets as pcapng.
+fn next_generation(pcap: &[u8]) -> Vec<u8> {
+    let (mut old, mut new) = (PcapReader::new(pcap).unwrap(), PcapNgWriter::new(vec![]).unwrap());
+    new.write_pcapng_block(InterfaceDescriptionBlock::new(old.header().datalink, 0)).unwrap();
+    while let Some(packet) = old.next_packet().transpose().unwrap() {
+        let (timestamp, original_len, data) = (packet.timestamp, packet.orig_len, packet.data);
+        let block =
+            EnhancedPacketBlock { interface_id: 0, timestamp, original_len, data, options: vec![] };
+        new.write_pcapng_block(block).unwrap();
+    }
+    new.into_inner()
+}
 
 fn main() {
     let corpus = PathBuf::from(env::args_os().nth(1).expect("name the corpus folder"));
@@ -26,8 +44,9 @@ fn main() {
     let recorded = Capture::parse(lines[..6].join("\n").as_bytes()).unwrap();
     fs::create_dir_all(&corpus).unwrap();
     pcap::write(&packets, &recorded.connections).unwrap();
+    let packets = fs::read(packets).unwrap();
     let texts = lines.into_iter().map(String::into_bytes);
-    write("capture", texts.chain([fs::read(packets).unwrap()]).collect());
+    write("capture", texts.chain([next_generation(&packets), packets]).collect());
     write(
         "dump",
         vec![
@@ -46,6 +65,8 @@ fn main() {
     write("commands", admin_checks::commands());
     write("settings", bytes(SEEDS));
     write("packet", vec![b"\0\0\0\x01aI\0\0\0\x11\0\0\0\x08mcd.TypeT\0\0\0\x02hi".into()]);
+    let ledger = Ledger::new(1).to_bytes().into();
+    write("outbox", vec![ledger, b"\x01\0\0\0\0\0\0\0\x09nine".into(), b"\x0f\x02\x10\0".into()]);
     write("trace", vec![TRACE.into()]);
     for target in ["client", "server", "relay", "structures"] {
         write(target, (0..30).map(|seed| seeded(seed)[..500].to_vec()).collect());

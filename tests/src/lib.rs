@@ -8,6 +8,7 @@ mod docs;
 mod example;
 pub mod flash;
 pub mod message_checks;
+pub mod outbox_checks;
 pub mod recipe;
 pub mod server_checks;
 pub mod settings_checks;

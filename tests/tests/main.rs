@@ -1,6 +1,5 @@
 //! The one test binary. Each module is a suite.
 
-mod admin;
 mod channel;
 mod constants;
 mod firmware;
@@ -8,6 +7,7 @@ mod guarantees;
 mod hosted;
 mod message;
 mod mqi;
+mod parsers;
 #[cfg(target_os = "linux")]
 mod processes;
 mod store;

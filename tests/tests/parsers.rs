@@ -1,7 +1,7 @@
-//! The checks of the fuzz targets for administration, settings and the store, on seeded changes to
+//! The checks of the fuzz targets for administration, settings and the stores, on seeded changes to
 //! their starting inputs.
 
-use mqlet_tests::{admin_checks, settings_checks, store_checks, text_checks};
+use mqlet_tests::{admin_checks, outbox_checks, settings_checks, store_checks, text_checks};
 
 fn with_changes(seeds: impl IntoIterator<Item: AsRef<[u8]>>, rounds: u32, check: fn(&[u8])) {
     let mut random = fastrand::Rng::with_seed(1);
@@ -43,6 +43,11 @@ fn any_text_is_kept_or_refused() {
 #[test]
 fn any_stored_record_is_used_or_refused() {
     with_changes(store_checks::seeds(), 5, store_checks::records);
+}
+
+#[test]
+fn any_damage_to_an_outbox_is_survived() {
+    with_changes([[9, 0, 30, 0], [15, 2, 30, 1]], 300, outbox_checks::damaged);
 }
 
 #[test]
