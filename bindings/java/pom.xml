@@ -18,6 +18,7 @@
     <cargo.target>${project.basedir}/../../target</cargo.target>
     <cargo.output>${cargo.target}/release</cargo.output>
     <generated>${project.build.directory}/generated-sources/registry</generated>
+    <borrowed>${project.build.directory}/generated-test-sources/interop</borrowed>
     <spring.version>7.0.11</spring.version>
   </properties>
 
@@ -32,6 +33,101 @@
         <cargo.output>${cargo.target}/debug</cargo.output>
       </properties>
     </profile>
+    <profile>
+      <!-- So that -Dmaven.test.skip fetches none of these. -->
+      <id>tests</id>
+      <activation><property><name>!maven.test.skip</name></property></activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.junit.jupiter</groupId>
+          <artifactId>junit-jupiter</artifactId>
+          <version>6.1.3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer-junit</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <!-- It names an older JUnit. -->
+            <exclusion><groupId>org.junit.jupiter</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>org.junit.platform</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <!-- It comes under IBM's own terms, and is never shipped. -->
+          <groupId>com.ibm.mq</groupId>
+          <artifactId>com.ibm.mq.jakarta.client</artifactId>
+          <version>10.0.1.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion><groupId>org.bouncycastle</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-jms</artifactId>
+          <version>${spring.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-context</artifactId>
+          <version>${spring.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.jboss.narayana.jta</groupId>
+          <artifactId>narayana-jta</artifactId>
+          <version>7.3.4.Final</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion><groupId>org.infinispan</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.jboss.logging</groupId>
+          <artifactId>jboss-logging</artifactId>
+          <version>3.6.3.Final</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>jakarta.transaction</groupId>
+          <artifactId>jakarta.transaction-api</artifactId>
+          <version>2.0.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.h2database</groupId>
+          <artifactId>h2</artifactId>
+          <version>2.4.240</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.2.0</version>
+            <executions>
+              <execution>
+                <phase>generate-test-sources</phase>
+                <goals><goal>run</goal></goals>
+                <configuration>
+                  <target>
+                    <copy todir="${borrowed}" encoding="UTF-8" preservelastmodified="true">
+                      <fileset dir="../../tests/interop/java/src" includes="**/Jms.java"/>
+                      <filterchain><replacestring from="javax.jms" to="jakarta.jms"/></filterchain>
+                    </copy>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 
   <dependencies>
@@ -39,73 +135,6 @@
       <groupId>jakarta.jms</groupId>
       <artifactId>jakarta.jms-api</artifactId>
       <version>3.1.0</version>
-    </dependency>
-
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <version>6.1.3</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.code-intelligence</groupId>
-      <artifactId>jazzer-junit</artifactId>
-      <version>0.30.0</version>
-      <scope>test</scope>
-      <exclusions>
-        <!-- It names an older JUnit. -->
-        <exclusion><groupId>org.junit.jupiter</groupId><artifactId>*</artifactId></exclusion>
-        <exclusion><groupId>org.junit.platform</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <!-- It comes under IBM's own terms, and is never shipped. -->
-      <groupId>com.ibm.mq</groupId>
-      <artifactId>com.ibm.mq.jakarta.client</artifactId>
-      <version>10.0.1.0</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion><groupId>org.bouncycastle</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework</groupId>
-      <artifactId>spring-jms</artifactId>
-      <version>${spring.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework</groupId>
-      <artifactId>spring-context</artifactId>
-      <version>${spring.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.jboss.narayana.jta</groupId>
-      <artifactId>narayana-jta</artifactId>
-      <version>7.3.4.Final</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion><groupId>org.infinispan</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.jboss.logging</groupId>
-      <artifactId>jboss-logging</artifactId>
-      <version>3.6.3.Final</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>jakarta.transaction</groupId>
-      <artifactId>jakarta.transaction-api</artifactId>
-      <version>2.0.1</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.h2database</groupId>
-      <artifactId>h2</artifactId>
-      <version>2.4.240</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -188,6 +217,7 @@
               <compileSourceRoots>
                 <root>${project.build.testSourceDirectory}</root>
                 <root>${project.basedir}/samples</root>
+                <root>${borrowed}</root>
               </compileSourceRoots>
             </configuration>
           </execution>

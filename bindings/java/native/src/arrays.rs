@@ -6,15 +6,7 @@ use mqlet::mqi::{MAX_MESSAGE_LEN, Reason};
 use mqlet_core::layout::Structure;
 
 use crate::fault::{Fault, Result};
-
-/// Fills `bytes` from the array at `offset`.
-fn read(env: &Env<'_>, array: &JByteArray<'_>, offset: usize, bytes: &mut [u8]) -> Result<()> {
-    Ok(array.get_region(env, offset as i32, bytemuck::cast_slice_mut(bytes))?)
-}
-
-pub fn write(env: &Env<'_>, array: &JByteArray<'_>, offset: usize, bytes: &[u8]) -> Result<()> {
-    Ok(array.set_region(env, offset as i32, bytemuck::cast_slice(bytes))?)
-}
+use crate::raw::{read, read_integers, write};
 
 /// The first `length` bytes. No argument is longer than the longest message.
 pub fn prefix(env: &Env<'_>, array: &JByteArray<'_>, length: i32) -> Result<Vec<u8>> {
@@ -36,7 +28,7 @@ pub fn integers(env: &Env<'_>, array: &JIntArray<'_>) -> Result<Vec<i32>> {
         return Err(Fault::new(Reason::SELECTOR_LIMIT_EXCEEDED, "the array is too long"));
     }
     let mut integers = vec![0; length];
-    array.get_region(env, 0, &mut integers)?;
+    read_integers(env, array, 0, &mut integers)?;
     Ok(integers)
 }
 

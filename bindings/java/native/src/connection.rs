@@ -8,6 +8,7 @@ use mqlet::mqi::Reason;
 use mqlet::{Client, Interrupter, Object};
 
 use crate::fault::{Fault, Result, with_stack};
+use crate::frame::Frame;
 
 static CONNECTIONS: RwLock<BTreeMap<i64, Arc<Connection>>> = RwLock::new(BTreeMap::new());
 
@@ -28,6 +29,7 @@ pub struct State {
     // The client goes first, so that dropping the objects sends nothing.
     pub client: Client,
     pub objects: Objects,
+    pub frame: Frame,
 }
 
 #[derive(Default)]
@@ -50,9 +52,9 @@ impl Objects {
     }
 }
 
-pub fn add(client: Client) -> i64 {
+pub fn add(client: Client, frame: Frame) -> i64 {
     let (number, interrupter) = (new_number(), client.interrupter());
-    let state = Mutex::new(Some(State { client, objects: Objects::default() }));
+    let state = Mutex::new(Some(State { client, objects: Objects::default(), frame }));
     let connection = Arc::new(Connection { state, interrupter, is_ending: false.into() });
     CONNECTIONS.write().unwrap_or_else(PoisonError::into_inner).insert(number, connection);
     number

@@ -5,9 +5,9 @@ use jni::{EnvUnowned, jni_mangle};
 use mqlet::content::{Charset, Header, Payload, rfh2};
 use mqlet::mqi::{Ccsid, Encoding, Md, Reason};
 
-use crate::arrays;
 use crate::fault::{Result, enter, with_stack};
 use crate::packet::{Packet, pack_property};
+use crate::{arrays, raw};
 
 /// Converts all of `text`, or fails.
 #[jni_mangle("mqlet.internal.Native")]
@@ -25,7 +25,7 @@ pub fn convert<'local>(
         with_stack(|| {
             charset(from)?.convert(&text, charset(to)?, |piece| converted.extend_from_slice(piece))
         })?;
-        Ok(env.byte_array_from_slice(&converted)?)
+        raw::new_array(env, &[&converted])
     })
 }
 
@@ -38,7 +38,7 @@ pub fn explain<'local>(env: EnvUnowned<'local>, _: JClass<'_>, reason: i32) -> J
             Some(advice) => format!("{reason}. {} {}", advice.explanation, advice.cure),
             None => reason.to_string(),
         };
-        Ok(env.byte_array_from_slice(text.as_bytes())?)
+        raw::new_array(env, &[text.as_bytes()])
     })
 }
 

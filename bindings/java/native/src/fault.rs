@@ -4,12 +4,12 @@ use std::any::Any;
 use std::fmt::Display;
 
 use jni::errors::ErrorPolicy;
-use jni::objects::{JThrowable, JValue};
-use jni::{Env, EnvUnowned, jni_sig, jni_str};
+use jni::{Env, EnvUnowned};
 use mqlet::mqi::Reason;
 use mqlet::xa::XaCode;
 
 use crate::packet::Malformed;
+use crate::raw;
 
 pub type Result<T> = std::result::Result<T, Fault>;
 
@@ -34,26 +34,6 @@ impl Fault {
 
     pub fn in_doubt(self) -> Self {
         Self { is_in_doubt: true, ..self }
-    }
-
-    /// An exception that is on its way already comes first.
-    fn throw(self, env: &mut Env<'_>) -> jni::errors::Result<()> {
-        if env.exception_check() {
-            return Ok(());
-        }
-        let text = env.new_string(&self.text)?;
-        let failure = env.new_object(
-            jni_str!("mqlet/internal/Failure"),
-            jni_sig!("(IZILjava/lang/String;)V"),
-            &[
-                JValue::Int(self.reason.0),
-                JValue::Bool(self.is_in_doubt),
-                JValue::Int(self.xa_code.0),
-                JValue::Object(&text),
-            ],
-        )?;
-        let failure = env.cast_local::<JThrowable<'_>>(failure)?;
-        env.throw(failure)
     }
 }
 
@@ -106,8 +86,7 @@ impl<T: Default> ErrorPolicy<T, Fault> for Throw {
         (): &mut (),
         fault: Fault,
     ) -> jni::errors::Result<T> {
-        // Throwing reports the exception that it leaves pending as an error.
-        _ = fault.throw(env);
+        raw::throw(env, fault.reason, fault.is_in_doubt, fault.xa_code.0, &fault.text);
         Ok(T::default())
     }
 

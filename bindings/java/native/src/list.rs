@@ -23,7 +23,7 @@ pub fn open_list(
         let mut od: Od = arrays::structure(env, &od_bytes)?;
         let queues: Vec<Or> = arrays::records(env, &queues)?;
         let mut results = vec![Rr::new(); queues.len()];
-        let opened = connection::with(connection, |State { client, objects }| {
+        let opened = connection::with(connection, |State { client, objects, .. }| {
             let list = DistributionList::new(&queues, &mut results);
             let object = client.mqi().open_list(&mut od, OpenOptions(options), list)?;
             Ok((object.warning().unwrap_or(Reason::NONE), objects.add(object)))
@@ -57,15 +57,15 @@ pub fn put_list(
         let queues: Vec<Or> = arrays::records(env, &queues)?;
         let mut records: Vec<Pmr> = arrays::records(env, &record_bytes)?;
         let mut results = vec![Rr::new(); queues.len()];
-        let put = connection::with(connection, |state| {
-            messages::pass_context(state, context, &mut pmo)?;
+        let put = connection::with(connection, |State { client, objects, .. }| {
+            messages::pass_context(client, objects, context, &mut pmo)?;
             let list = DistributionList {
                 fields: PmrFields(pmo.put_msg_rec_fields()),
                 records: &mut records,
                 ..DistributionList::new(&queues, &mut results)
             };
-            let object = state.objects.get(object)?;
-            Ok((state.client.mqi().put_list(object, &mut md, &mut pmo, &data, list)?.warning, ()))
+            let object = objects.get(object)?;
+            Ok((client.mqi().put_list(object, &mut md, &mut pmo, &data, list)?.warning, ()))
         });
         complete(&mut results, &put);
         arrays::store(env, &md_bytes, &md)?;

@@ -6,7 +6,7 @@ use mqlet::mqi::{CloseOptions, Od, OpenOptions, Reason, Selector};
 
 use crate::connection::{self, State};
 use crate::fault::{Fault, Result, enter};
-use crate::{arrays, packet};
+use crate::{arrays, packet, raw};
 
 #[jni_mangle("mqlet.internal.Native")]
 pub fn open(
@@ -18,7 +18,7 @@ pub fn open(
 ) -> i64 {
     enter(env, |env| {
         let mut od: Od = arrays::structure(env, &od_bytes)?;
-        let object = connection::with(connection, |State { client, objects }| {
+        let object = connection::with(connection, |State { client, objects, .. }| {
             Ok(objects.add(client.mqi().open(&mut od, OpenOptions(options))?))
         })?;
         arrays::store(env, &od_bytes, &od)?;
@@ -35,7 +35,7 @@ pub fn close(
     options: i32,
 ) -> i32 {
     enter(env, |_| {
-        connection::with(connection, |State { client, objects }| {
+        connection::with(connection, |State { client, objects, .. }| {
             let reply = client.mqi().close(objects.get(object)?, CloseOptions(options))?;
             objects.remove(object);
             Ok(reply.warning.0)
@@ -57,12 +57,12 @@ pub fn inquire(
         let selectors = read_selectors(env, &selectors)?;
         let mut integers = arrays::integers(env, &integer_array)?;
         let mut characters = arrays::bytes(env, &character_array)?;
-        let reply = connection::with(connection, |State { client, objects }| {
+        let reply = connection::with(connection, |State { client, objects, .. }| {
             let object = objects.get(object)?;
             Ok(client.mqi().inquire(object, &selectors, &mut integers, &mut characters)?)
         })?;
-        integer_array.set_region(env, 0, &integers)?;
-        arrays::write(env, &character_array, 0, &characters)?;
+        raw::write_integers(env, &integer_array, 0, &integers)?;
+        raw::write(env, &character_array, 0, &characters)?;
         Ok(reply.warning.0)
     })
 }
@@ -81,7 +81,7 @@ pub fn set(
         let selectors = read_selectors(env, &selectors)?;
         let (integers, characters) =
             (arrays::integers(env, &integers)?, arrays::bytes(env, &characters)?);
-        connection::with(connection, |State { client, objects }| {
+        connection::with(connection, |State { client, objects, .. }| {
             Ok(client
                 .mqi()
                 .set(objects.get(object)?, &selectors, &integers, &characters)?
@@ -100,13 +100,13 @@ pub fn inquire_text<'local>(
     selector: i32,
 ) -> JByteArray<'local> {
     enter(env, |env| {
-        let values = connection::with(connection, |State { client, objects }| {
+        let values = connection::with(connection, |State { client, objects, .. }| {
             Ok(client.inquire(objects.get(object)?, &[Selector(selector)])?)
         })?;
         let text = values.first().and_then(|value| value.as_text()).ok_or_else(|| {
             Fault::new(Reason::SELECTOR_NOT_FOR_TYPE, "this kind of object has no such text")
         })?;
-        Ok(env.byte_array_from_slice(text.as_bytes())?)
+        raw::new_array(env, &[text.as_bytes()])
     })
 }
 
@@ -121,7 +121,7 @@ pub fn set_text(
 ) {
     enter(env, |env| {
         let value = (Selector(selector), packet::text(&arrays::bytes(env, &text)?)?.into());
-        connection::with(connection, |State { client, objects }| {
+        connection::with(connection, |State { client, objects, .. }| {
             Ok(client.set(objects.get(object)?, &[value])?)
         })
     });

@@ -1,20 +1,29 @@
 //! The native methods that connect, disconnect and end units of work.
 
-use jni::objects::{JByteArray, JClass};
+use jni::objects::{JByteArray, JByteBuffer, JClass};
 use jni::{EnvUnowned, jni_mangle};
 use mqlet::mqi::Reason;
 use mqlet::xa::{Vote, XaCode, XaFlags, Xid};
 use mqlet::{Client, UnitOfWork};
 
 use crate::fault::{Fault, Result, enter, with_stack};
+use crate::frame::Frame;
 use crate::packet::{Packet, pack};
-use crate::{arrays, connection, settings};
+use crate::{arrays, connection, raw, settings};
 
 #[jni_mangle("mqlet.internal.Native")]
-pub fn connect(env: EnvUnowned<'_>, _: JClass<'_>, settings: JByteArray<'_>) -> i64 {
+pub fn connect(
+    env: EnvUnowned<'_>,
+    _: JClass<'_>,
+    settings: JByteArray<'_>,
+    frame: JByteBuffer<'_>,
+) -> i64 {
     enter(env, |env| {
-        let packet = arrays::bytes(env, &settings)?;
-        with_stack(|| Ok(connection::add(Client::connect(&settings::resolve(Packet(&packet))?)?)))
+        let (packet, frame) = (arrays::bytes(env, &settings)?, Frame::of(env, &frame)?);
+        with_stack(|| {
+            let client = Client::connect(&settings::resolve(Packet(&packet))?)?;
+            Ok(connection::add(client, frame))
+        })
     })
 }
 
@@ -55,7 +64,7 @@ pub fn queue_manager_name<'local>(
 ) -> JByteArray<'local> {
     enter(env, |env| {
         let name = connection::with(connection, |state| Ok(state.client.peer().name))?;
-        Ok(env.byte_array_from_slice(name.as_bytes())?)
+        raw::new_array(env, &[name.as_bytes()])
     })
 }
 
@@ -126,7 +135,7 @@ pub fn xa_recover<'local>(
             pack(&mut packet, xid.global_id());
             pack(&mut packet, xid.branch_qualifier());
         }
-        Ok(env.byte_array_from_slice(&packet)?)
+        raw::new_array(env, &[&packet])
     })
 }
 

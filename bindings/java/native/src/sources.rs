@@ -8,6 +8,7 @@ use std::{env, fs, io};
 use mqlet_core::layout::{FieldInfo, Kind};
 use mqlet_core::mqi::{ApplType, Encoding, Format, Reason};
 use mqlet_core::registry::*;
+use mqlet_java::frame::LAYOUT;
 use mqlet_java::settings::SETTINGS;
 
 /// The structures that cross into Rust, each with the reason for a value that does not fit it.
@@ -45,6 +46,9 @@ fn main() -> io::Result<()> {
     write(&folder, "mq", "MQSetting", head, &settings())?;
     let head = "/** The version of mqlet. */\npublic interface Version";
     write(&folder, "internal", "Version", head, VERSION)?;
+    let head = "/** Where each part of a frame is. */\ninterface FrameLayout";
+    let places = LAYOUT.iter().map(|(name, place)| format!("    int {name} = {place};\n"));
+    write(&folder, "internal", "FrameLayout", head, &places.collect::<String>())?;
     for structure in STRUCTURES {
         if let Some((name, reason)) = CROSSING.iter().find(|(name, _)| *name == structure.name) {
             let class = name[2..3].to_owned() + &name[3..].to_lowercase();

@@ -22,7 +22,7 @@ final class Mqi {
     static final int EVERY_USE = MQOO_OUTPUT | MQOO_INPUT_SHARED | MQOO_BROWSE | MQOO_INQUIRE;
 
     /** The wait for something that must come, in milliseconds. */
-    static final int PATIENCE = 30_000;
+    static final int PATIENCE = Jms.PATIENCE;
 
     /** The wait for something that must not come. */
     static final int MOMENT = 150;

@@ -6,6 +6,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import mqlet.mq.MQC;
@@ -27,6 +28,24 @@ public final class Buffer {
     public Buffer(byte[] bytes) {
         this.bytes = bytes;
         length = bytes.length;
+    }
+
+    /** Takes over an array, in place of the data. */
+    void replace(byte[] with) {
+        bytes = with;
+        length = with.length;
+        position = 0;
+    }
+
+    /** Copies some bytes in place of the data. */
+    void replace(ByteBuffer from, int offset, int count) {
+        // An array is used again, unless it is the much larger one of an earlier message.
+        if (bytes.length < count || bytes.length > from.capacity()) {
+            bytes = new byte[count];
+        }
+        from.get(offset, bytes, 0, count);
+        length = count;
+        position = 0;
     }
 
     /** The array that starts with the data. */

@@ -21,6 +21,7 @@ public final class Mqi {
     private static final Cleaner CLEANER = Cleaner.create();
 
     private final long id;
+    private final Frame frame;
     private final Tracer tracer;
     private final Cleaner.Cleanable abandonment;
 
@@ -43,10 +44,15 @@ public final class Mqi {
                 packet.number(setting.getKey().ordinal(), 1).text(setting.getValue());
             }
         }
-        long connection = call("MQCONN", () -> Native.connect(packet.toArray()),
+        var shared = new Frame();
+        long connection = call("MQCONN", () -> shared.connect(packet.toArray()),
             settings.get(MQSetting.QUEUE_MANAGER));
         id = connection;
-        abandonment = CLEANER.register(this, () -> Native.abandon(connection));
+        frame = shared;
+        abandonment = CLEANER.register(this, () -> {
+            Native.abandon(connection);
+            shared.release();
+        });
     }
 
     /** Commits, and ends the connection. */
@@ -108,14 +114,15 @@ public final class Mqi {
     /** {@code context} is the object whose context is passed on, or 0. */
     public int put(long object, Md md, Pmo pmo, long context, Map<String, Object> properties,
         Buffer data) throws Failure {
-        return call("MQPUT", () -> Native.put(id, object, null, md.bytes, pmo.bytes, context,
-            pack(properties), data.array(), data.length()), object, md, pmo, data);
+        return call("MQPUT",
+            () -> frame.put(object, null, md, pmo, context, pack(properties), data),
+            object, md, pmo, data);
     }
 
     public int put1(Od od, Md md, Pmo pmo, Map<String, Object> properties, Buffer data)
         throws Failure {
-        return call("MQPUT1", () -> Native.put(id, 0, od.bytes, md.bytes, pmo.bytes, 0,
-            pack(properties), data.array(), data.length()), od.objectName(), md, pmo, data);
+        return call("MQPUT1", () -> frame.put(0, od.bytes, md, pmo, 0, pack(properties), data),
+            od.objectName(), md, pmo, data);
     }
 
     /** Fills in {@code records} and {@code results} even if it fails. */
@@ -134,8 +141,8 @@ public final class Mqi {
     }
 
     /** Null if there is no message. One that is longer than the limit is a warning. */
-    public Got get(long object, Md md, Gmo gmo, int limit) throws Failure {
-        return get(object, md, gmo, limit, false);
+    public Got get(long object, Md md, Gmo gmo, int limit, Buffer body) throws Failure {
+        return get(object, md, gmo, limit, false, body);
     }
 
     /**
@@ -143,24 +150,13 @@ public final class Mqi {
      * says that the message had been backed out too often and has moved, in this unit of work.
      */
     public Got getForJms(long object, Md md, Gmo gmo) throws Failure {
-        return get(object, md, gmo, Integer.MAX_VALUE, true);
+        return get(object, md, gmo, Integer.MAX_VALUE, true, new Buffer());
     }
 
-    private Got get(long object, Md md, Gmo gmo, int limit, boolean forJms) throws Failure {
-        return call("MQGET", () -> {
-            var result = new int[3];
-            var data = Native.get(id, object, md.bytes, gmo.bytes, limit, forJms, result);
-            if (data == null) {
-                return null;
-            }
-            int bodyStart = result[2];
-            if (bodyStart == 0) {
-                return new Got(result[0], result[1], Map.of(), new Buffer(data));
-            }
-            return new Got(result[0], result[1],
-                Properties.unpack(ByteBuffer.wrap(data, 0, bodyStart)),
-                new Buffer(Arrays.copyOfRange(data, bodyStart, data.length)));
-        }, object, md, gmo);
+    private Got get(long object, Md md, Gmo gmo, int limit, boolean forJms, Buffer body)
+        throws Failure {
+        return call("MQGET",
+            () -> frame.get(object, md, gmo, limit, forJms, body), object, md, gmo);
     }
 
     public int inquire(long object, int[] selectors, int[] integers, byte[] characters)

@@ -1,5 +1,7 @@
 package mqlet.internal;
 
+import java.nio.ByteBuffer;
+
 /**
  * The methods that the Rust library implements. Each call to the queue manager is one of them.
  * Connections and objects are numbers, never pointers; structures are their canonical bytes, and
@@ -13,7 +15,9 @@ final class Native {
     private Native() {
     }
 
-    static native long connect(byte[] settings) throws Failure;
+    static native ByteBuffer newFrame() throws Failure;
+
+    static native long connect(byte[] settings, ByteBuffer frame) throws Failure;
 
     static native void disconnect(long connection) throws Failure;
 
@@ -33,11 +37,11 @@ final class Native {
 
     static native int close(long connection, long object, int options) throws Failure;
 
-    static native int put(long connection, long object, byte[] od, byte[] md, byte[] pmo,
-        long context, byte[] properties, byte[] data, int length) throws Failure;
+    static native int put(long connection, long object, byte[] od, long context,
+        byte[] properties, byte[] data, int length) throws Failure;
 
-    static native byte[] get(long connection, long object, byte[] md, byte[] gmo, int limit,
-        boolean forJms, int[] result) throws Failure;
+    static native byte[] get(long connection, long object, int limit, boolean forJms)
+        throws Failure;
 
     static native long openList(long connection, byte[] od, int options, byte[] queues,
         byte[] results) throws Failure;

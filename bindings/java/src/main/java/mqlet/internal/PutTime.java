@@ -5,12 +5,16 @@ import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.Locale;
 import java.util.SimpleTimeZone;
-import java.util.TimeZone;
 
 /** The date and time in a message descriptor, which are digits in UTC. */
 public final class PutTime {
     // Not one of the named zones, which would load the whole database of them.
-    private static final TimeZone UTC = new SimpleTimeZone(0, "UTC");
+    private static final GregorianCalendar TEMPLATE =
+        new GregorianCalendar(new SimpleTimeZone(0, "UTC"), Locale.ROOT);
+
+    static {
+        TEMPLATE.clear();
+    }
 
     private PutTime() {
     }
@@ -22,7 +26,8 @@ public final class PutTime {
         if (date < 0 || time < 0) {
             return null;
         }
-        var calendar = new GregorianCalendar((TimeZone) UTC.clone(), Locale.ROOT);
+        // A new one would first work out the present time.
+        var calendar = (GregorianCalendar) TEMPLATE.clone();
         calendar.set(date / 10_000, date / 100 % 100 - 1, date % 100,
             time / 1_000_000, time / 10_000 % 100, time / 100 % 100);
         calendar.set(Calendar.MILLISECOND, time % 100 * 10);

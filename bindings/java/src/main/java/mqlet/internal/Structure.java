@@ -28,8 +28,9 @@ public abstract class Structure {
     }
 
     /** The text with its padding. */
+    @SuppressWarnings("deprecation") // It reads ISO 8859-1, and is small enough to be inlined.
     final String getText(int offset, int size) {
-        return new String(bytes, offset, size, ISO_8859_1);
+        return new String(bytes, 0, offset, size);
     }
 
     /** Pads with blanks. Null is no text. */

@@ -311,7 +311,6 @@ public class MQMessage extends MQMessageDescriptor implements DataInput, DataOut
 
     final void fill(Md md, Got got) {
         fill(md);
-        data = got.body();
         totalLength = got.fullLength();
     }
 

@@ -77,43 +77,47 @@ public abstract class MQMessageDescriptor {
         this.version = version;
     }
 
+    /** The descriptor for a get: the fields that select a message, or say how to convert it. */
     static Md toMd(MQMessageDescriptor message) throws Failure {
         if (message == null) {
             throw new Failure(MQC.MQRC_MD_ERROR, "the message is null");
         }
         return new Md().version(message.version)
+            .encoding(message.encoding)
+            .codedCharSetId(Text.resolve(message.characterSet))
+            .msgId(message.messageId)
+            .correlId(message.correlationId)
+            .groupId(message.groupId)
+            .msgSeqNumber(message.messageSequenceNumber)
+            .offset(message.offset);
+    }
+
+    /** The descriptor for a put. It has only the context that the options say to set. */
+    static Md toMd(MQMessageDescriptor message, Pmo pmo) throws Failure {
+        var md = toMd(message)
             .report(message.report)
             .msgType(message.messageType)
             .expiry(message.expiry)
             .feedback(message.feedback)
-            .encoding(message.encoding)
-            .codedCharSetId(Text.resolve(message.characterSet))
             .format(message.format)
             .priority(message.priority)
             .persistence(message.persistence)
-            .msgId(message.messageId)
-            .correlId(message.correlationId)
-            .backoutCount(message.backoutCount)
             .replyToQ(message.replyToQueueName)
             .replyToQMgr(message.replyToQueueManagerName)
-            .userIdentifier(message.userId)
-            .accountingToken(message.accountingToken)
-            .applIdentityData(message.applicationIdData)
-            .putApplType(message.putApplicationType)
-            .putApplName(message.putApplicationName)
-            .applOriginData(message.applicationOriginData)
-            .groupId(message.groupId)
-            .msgSeqNumber(message.messageSequenceNumber)
-            .offset(message.offset)
             .msgFlags(message.messageFlags)
             .originalLength(message.originalLength);
-    }
-
-    /** The descriptor for a put. Only one that sets all context has a use for the time. */
-    static Md toMd(MQMessageDescriptor message, Pmo pmo) throws Failure {
-        var md = toMd(message);
-        if ((pmo.options() & MQC.MQPMO_SET_ALL_CONTEXT) != 0 && message.putDateTime != null) {
-            PutTime.write(md, message.putDateTime);
+        if ((pmo.options() & (MQC.MQPMO_SET_IDENTITY_CONTEXT | MQC.MQPMO_SET_ALL_CONTEXT)) != 0) {
+            md.userIdentifier(message.userId)
+                .accountingToken(message.accountingToken)
+                .applIdentityData(message.applicationIdData);
+        }
+        if ((pmo.options() & MQC.MQPMO_SET_ALL_CONTEXT) != 0) {
+            md.putApplType(message.putApplicationType)
+                .putApplName(message.putApplicationName)
+                .applOriginData(message.applicationOriginData);
+            if (message.putDateTime != null) {
+                PutTime.write(md, message.putDateTime);
+            }
         }
         return md;
     }

@@ -4,6 +4,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.GregorianCalendar;
 import java.util.Map;
+import mqlet.internal.Buffer;
 
 /** An open queue. Its attributes need {@code MQOO_INQUIRE} to read, {@code MQOO_SET} to change. */
 public class MQQueue extends MQManagedObject implements AutoCloseable {
@@ -39,15 +40,23 @@ public class MQQueue extends MQManagedObject implements AutoCloseable {
         warn(call(() -> {
             var md = MQMessageDescriptor.toMd(message);
             var gmo = MQGetMessageOptions.toGmo(options);
-            var got = mqi.get(handle, md, gmo, maxMsgSize);
-            if (got == null) {
-                throw new MQException(MQC.MQCC_FAILED, MQC.MQRC_NO_MSG_AVAILABLE, this);
+            boolean unlocks = (gmo.options() & MQC.MQGMO_UNLOCK) != 0;
+            try {
+                var got =
+                    mqi.get(handle, md, gmo, maxMsgSize, unlocks ? new Buffer() : message.data);
+                if (got == null) {
+                    throw new MQException(MQC.MQCC_FAILED, MQC.MQRC_NO_MSG_AVAILABLE, this);
+                }
+                if (!unlocks) {
+                    message.fill(md, got);
+                    options.fill(gmo);
+                }
+                return got.warning();
+            } catch (VirtualMachineError error) {
+                // The heap or the stack ran out. No commit may consume a message that nobody saw.
+                mqi.abandon();
+                throw error;
             }
-            if ((gmo.options() & MQC.MQGMO_UNLOCK) == 0) {
-                message.fill(md, got);
-                options.fill(gmo);
-            }
-            return got.warning();
         }));
     }
 

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.*;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -18,17 +19,18 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import mqlet.interop.Jms;
 import mqlet.mq.MQException;
 import mqlet.mq.MQMessage;
 import mqlet.mq.MQSetting;
-import mqlet.test.Jms;
 import mqlet.test.Server;
 import org.junit.jupiter.api.Test;
 
 /** Nothing that Java does may crash the JVM, or make Rust panic. It runs with -Xcheck:jni. */
 class MisuseTest {
     /** Those that would end the test's connection or make another. */
-    private static final Set<String> LEFT_OUT = Set.of("connect", "disconnect", "abandon");
+    private static final Set<String> LEFT_OUT =
+        Set.of("newFrame", "connect", "disconnect", "abandon");
 
     private final Server server = Server.shared();
     private final String queue = server.newQueue();
@@ -40,15 +42,18 @@ class MisuseTest {
             .filter(method -> !LEFT_OUT.contains(method.getName()))
             .sorted(Comparator.comparing(Method::getName)).toList();
         var random = new Random(1);
+        var frame = Native.newFrame();
         int refused = 0;
         for (int round = 0; round < 20; round++) {
-            long connection = connect();
+            long connection = connect(frame);
             long object = Native.open(
                 connection, new Od().objectName(queue).bytes, MQOO_OUTPUT | MQOO_INPUT_SHARED);
             for (int i = 0; i < 300; i++) {
                 var method = methods.get(random.nextInt(methods.size()));
                 // So that no get waits, whatever its options are.
                 Native.interrupt(connection);
+                frame.put(FrameLayout.MD, mutated(new Md(), random)).put(FrameLayout.OPTIONS,
+                    mutated(random.nextBoolean() ? new Pmo() : new Gmo(), random));
                 try {
                     method.invoke(null, arguments(method, random, connection, object));
                 } catch (InvocationTargetException thrown) {
@@ -61,7 +66,11 @@ class MisuseTest {
         }
         assertTrue(refused > 1_000, refused + " refusals");
         for (var settings : new byte[][] {null, {0}, {-1, 0, 0, 0, 0}, {0, -1, -1, -1, -1}}) {
-            assertThrows(Failure.class, () -> Native.connect(settings));
+            assertThrows(Failure.class, () -> Native.connect(settings, frame));
+        }
+        for (var other : Arrays.asList(null, ByteBuffer.allocate(9), ByteBuffer.allocateDirect(9),
+            frame.slice(1, 9))) {
+            assertThrows(Failure.class, () -> connect(other));
         }
     }
 
@@ -107,12 +116,27 @@ class MisuseTest {
             mqi.disconnect();
             return 1;
         };
+        assertEquals(1, onAFullStack(work));
+        assertTrue(server.depth(queue) >= 2);
+    }
+
+    @Test
+    void aFailureAtTheEndOfTheStackIsNeverASuccess() throws Exception {
+        assertEquals(2018, onAFullStack(() -> {
+            try {
+                return Native.commit(0);
+            } catch (Failure failure) {
+                return failure.reason;
+            }
+        }));
+    }
+
+    private static int onAFullStack(Callable<Integer> work) throws Exception {
         // A class whose initializer overflows stays broken, so all are loaded first.
         work.call();
         var task = new FutureTask<>(() -> atTheEndOfTheStack(work));
         new Thread(null, task, "small", 1).start();
-        assertEquals(1, task.get());
-        assertTrue(server.depth(queue) >= 2);
+        return task.get();
     }
 
     /** Tries the work in each frame from the deepest up, until it has room enough to start. */
@@ -129,12 +153,12 @@ class MisuseTest {
         assertFalse(thrown.getMessage().contains("panicked"), thrown::getMessage);
     }
 
-    private long connect() throws Failure {
+    private long connect(ByteBuffer frame) throws Failure {
         var packet = new Packet();
         for (var setting : List.of(MQSetting.SERVER, MQSetting.CHANNEL)) {
             packet.number(setting.ordinal(), 1).text(server.settings().get(setting));
         }
-        return Native.connect(packet.toArray());
+        return Native.connect(packet.toArray(), frame);
     }
 
     /** Handles are the test's own or name nothing. */
@@ -162,8 +186,15 @@ class MisuseTest {
     private byte[] bytes(Random random) throws Failure {
         var structures = List.of(new Md(), new Pmo(), new Gmo(), new Od().objectName(queue));
         int kind = random.nextInt(structures.size() + 1);
-        var bytes = kind < structures.size()
-            ? Arrays.copyOf(structures.get(kind).bytes, 500) : new byte[1 + random.nextInt(40)];
+        return kind < structures.size() ? Arrays.copyOf(mutated(structures.get(kind), random), 500)
+            : mutated(new byte[1 + random.nextInt(40)], random);
+    }
+
+    private static byte[] mutated(Structure structure, Random random) {
+        return mutated(structure.bytes, random);
+    }
+
+    private static byte[] mutated(byte[] bytes, Random random) {
         for (int i = random.nextInt(4); i > 0; i--) {
             bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
         }

@@ -11,7 +11,9 @@ import java.util.Arrays;
 import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.ExecutionException;
+import mqlet.interop.Jms;
 import mqlet.mq.MQDistributionListItem;
 import mqlet.mq.MQEnvironment;
 import mqlet.mq.MQException;
@@ -120,6 +122,43 @@ class ClassesTest {
     }
 
     @Test
+    void oneMessageObjectTakesEveryLengthInTurn() throws Exception {
+        var got = new MQMessage();
+        var any = get(MQGMO_NONE);
+        any.matchOptions = MQMO_NONE;
+        // Up to 64 KiB crosses in shared memory, and more in an array.
+        for (int length : new int[] {65_536, 3, 65_537, 0, 65_535, 200_000, 1}) {
+            var sent = new byte[length];
+            new Random(length).nextBytes(sent);
+            var message = new MQMessage();
+            message.write(sent);
+            queue.put(message);
+            queue.get(got, any);
+            var read = new byte[got.getDataLength()];
+            got.readFully(read);
+            assertArrayEquals(sent, read);
+        }
+    }
+
+    @Test
+    void aLateCallLeavesTheNextConnectionAlone() throws Exception {
+        manager.disconnect();
+        var next = server.connect();
+        var reopened = next.accessQueue(queue.name, EVERY_USE);
+        var got = new MQMessage();
+        var waiter = Waiter.waiting(() -> {
+            reopened.get(got, get(MQGMO_WAIT));
+            return got.readLine();
+        });
+        assertFails(MQCC_FAILED, 2018, () -> queue.put(message("late")));
+        var sender = server.connect();
+        sender.accessQueue(queue.name, MQOO_OUTPUT).put(message("order"));
+        assertEquals("order", waiter.get());
+        sender.disconnect();
+        next.disconnect();
+    }
+
+    @Test
     void aGetTellsOfGroups() throws Exception {
         var sent = message("last");
         sent.messageFlags = MQMF_LAST_MSG_IN_GROUP;
@@ -147,7 +186,7 @@ class ClassesTest {
 
     @Test
     void disconnectingEndsAWaitingGet() throws Exception {
-        var getter = Jms.waiting(() -> {
+        var getter = Waiter.waiting(() -> {
             queue.get(new MQMessage(), get(MQGMO_WAIT));
             return null;
         });
@@ -269,7 +308,7 @@ class ClassesTest {
     private static MQGetMessageOptions get(int options) {
         var get = new MQGetMessageOptions();
         get.options = options;
-        get.waitInterval = (int) Jms.PATIENCE;
+        get.waitInterval = Jms.PATIENCE;
         return get;
     }
 }

@@ -1,6 +1,8 @@
 package mqlet.test;
 
-import static mqlet.test.Jms.*;
+import static mqlet.interop.Jms.*;
+import static mqlet.test.Texts.*;
+import static mqlet.test.Waiter.waiting;
 import static org.junit.jupiter.api.Assertions.*;
 
 import jakarta.jms.Connection;

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static mqlet.mq.MQC.*;
-import static mqlet.test.Jms.*;
+import static mqlet.interop.Jms.*;
+import static mqlet.test.Texts.*;
+import static mqlet.test.Waiter.waiting;
 import static org.junit.jupiter.api.Assertions.*;
 
 import jakarta.jms.Connection;

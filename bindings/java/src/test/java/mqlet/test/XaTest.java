@@ -1,6 +1,7 @@
 package mqlet.test;
 
-import static mqlet.test.Jms.*;
+import static mqlet.interop.Jms.*;
+import static mqlet.test.Texts.*;
 import static org.junit.jupiter.api.Assertions.*;
 
 import com.arjuna.ats.arjuna.recovery.RecoveryManager;
