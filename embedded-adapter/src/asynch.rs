@@ -132,11 +132,7 @@ impl<'b, T: Read + Write, C: Clock> Client<'b, T, C> {
             };
             match step {
                 Step::Done(result) => return result,
-                Step::Stalled => {
-                    // Half a message has crossed. The next poll gives the outcome.
-                    self.connection.cancel();
-                    self.connection.broken();
-                }
+                Step::Stalled => self.connection.abandon(),
                 Step::Send { output, deadline } => {
                     self.is_writing = true;
                     let write = self.transport.write(output.next());

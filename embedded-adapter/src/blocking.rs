@@ -1,8 +1,10 @@
 //! The client for a blocking [`embedded_io`] transport.
 
+use core::mem::take;
+
 use embedded_io::{Error as _, ErrorKind, Read, ReadReady, Write, WriteReady};
 
-use crate::client::{Call, Connection, Step};
+use crate::client::{Call, Connection, Output, Step};
 use crate::{Error, Instant, Reply};
 
 /// Tells the time. Any `FnMut() -> Instant` is one, which waits by spinning.
@@ -50,49 +52,61 @@ impl<'b, T: Read + ReadReady + Write + WriteReady, C: Clock> Client<'b, T, C> {
     #[inline(never)]
     pub fn run(&mut self, call: &mut dyn Call) -> Result<Reply, Error> {
         self.connection.start()?;
-        let mut is_unflushed = false;
-        loop {
-            let step = self.connection.poll(self.clock.now(), call);
-            match exchange(step, &mut self.transport, &mut is_unflushed) {
-                Progress::Done { result, is_flushed } => {
-                    if !is_flushed {
-                        self.connection.broken();
-                    }
-                    return result;
-                }
-                Progress::Stalled => {
-                    // Half a message has crossed. The next poll gives the outcome.
-                    self.connection.cancel();
-                    self.connection.broken();
-                }
-                progress => self.note(progress),
-            }
-        }
+        self.drive(Some(call), None)
     }
 
     /// Looks after the connection between calls until `until`: sends and answers heartbeats, and
     /// fails if the connection ends. With a time that has passed, it does only what is due.
     pub fn idle(&mut self, until: Instant) -> Result<(), Error> {
-        let mut is_unflushed = false;
-        loop {
-            let now = self.clock.now();
-            match exchange(self.connection.poll_idle(now), &mut self.transport, &mut is_unflushed) {
-                Progress::Done { result, .. } => return result.map(drop),
-                Progress::NotReady(_) if now >= until => return Ok(()),
-                Progress::NotReady(deadline) => self.clock.pause(deadline.min(until)),
-                progress => self.note(progress),
-            }
-        }
+        self.drive(None, Some(until)).map(drop)
     }
 
     client_methods!(,);
 
-    fn note(&mut self, progress: Progress) {
-        match progress {
-            Progress::Sent(count) => self.connection.sent(count),
-            Progress::Received(count) => self.connection.received(count),
-            Progress::NotReady(deadline) => self.clock.pause(deadline),
-            _ => self.connection.broken(),
+    /// Runs `call` to its end, or idles until `until`.
+    #[inline]
+    fn drive(
+        &mut self,
+        mut call: Option<&mut dyn Call>,
+        until: Option<Instant>,
+    ) -> Result<Reply, Error> {
+        let Self { connection, transport, clock } = self;
+        let mut is_unflushed = false;
+        loop {
+            let now = clock.now();
+            let step = match &mut call {
+                Some(call) => connection.poll(now, *call),
+                None => connection.poll_idle(now),
+            };
+            let is_sending = matches!(step, Step::Send { .. });
+            let is_flushed = is_sending || !take(&mut is_unflushed) || transport.flush().is_ok();
+            let (count, deadline) = match step {
+                Step::Done(result) => {
+                    if !is_flushed {
+                        connection.broken();
+                    }
+                    return result;
+                }
+                Step::Stalled => {
+                    connection.abandon();
+                    continue;
+                }
+                Step::Send { output, deadline } => (write(transport, output), deadline),
+                Step::Receive { space, deadline } if is_flushed => {
+                    (read(transport, space), deadline)
+                }
+                Step::Receive { deadline, .. } => (None, deadline),
+            };
+            match count {
+                None => connection.broken(),
+                Some(0) if until.is_some_and(|until| now >= until) => return Ok(Reply::default()),
+                Some(0) => clock.pause(until.map_or(deadline, |until| deadline.min(until))),
+                Some(count) if is_sending => {
+                    is_unflushed = true;
+                    connection.sent(count);
+                }
+                Some(count) => connection.received(count),
+            }
         }
     }
 }
@@ -103,46 +117,21 @@ impl<T: Read + ReadReady + Write + WriteReady, C: Clock> crate::Run for Client<'
     }
 }
 
-/// What came of one step.
-enum Progress {
-    Sent(usize),
-    Received(usize),
-    NotReady(Instant),
-    Broken,
-    Stalled,
-    Done { result: Result<Reply, Error>, is_flushed: bool },
+/// Gives 0 if the transport is not ready, and `None` if it is broken.
+fn write(transport: &mut (impl Write + WriteReady), output: Output<'_>) -> Option<usize> {
+    if !transport.write_ready().ok()? {
+        return Some(0);
+    }
+    transport.write(output.next()).ok().filter(|&count| count != 0)
 }
 
-fn exchange<T: Read + ReadReady + Write + WriteReady>(
-    step: Step<'_>,
-    transport: &mut T,
-    is_unflushed: &mut bool,
-) -> Progress {
-    let is_sending = matches!(step, Step::Send { .. });
-    let is_flushed = is_sending || !core::mem::take(is_unflushed) || transport.flush().is_ok();
-    match step {
-        Step::Done(result) => Progress::Done { result, is_flushed },
-        Step::Stalled => Progress::Stalled,
-        _ if !is_flushed => Progress::Broken,
-        Step::Send { output, deadline } => match transport.write_ready() {
-            Ok(false) => Progress::NotReady(deadline),
-            Ok(true) => match transport.write(output.next()) {
-                Ok(0) | Err(_) => Progress::Broken,
-                Ok(count) => {
-                    *is_unflushed = true;
-                    Progress::Sent(count)
-                }
-            },
-            Err(_) => Progress::Broken,
-        },
-        Step::Receive { space, deadline } => match transport.read_ready() {
-            Ok(false) => Progress::NotReady(deadline),
-            Ok(true) => match transport.read(space) {
-                Err(error) if error.kind() == ErrorKind::TimedOut => Progress::NotReady(deadline),
-                Ok(0) | Err(_) => Progress::Broken,
-                Ok(count) => Progress::Received(count),
-            },
-            Err(_) => Progress::Broken,
-        },
+/// As [`write`].
+fn read(transport: &mut (impl Read + ReadReady), space: &mut [u8]) -> Option<usize> {
+    if !transport.read_ready().ok()? {
+        return Some(0);
+    }
+    match transport.read(space) {
+        Err(error) if error.kind() == ErrorKind::TimedOut => Some(0),
+        count => count.ok().filter(|&count| count != 0),
     }
 }

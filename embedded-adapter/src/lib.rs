@@ -2,6 +2,7 @@
 //!
 //! | Feature | Module | What it is |
 //! |---|---|---|
+//! | `conversations`, the default | | Heartbeats between calls, and quiescing |
 //! | `embedded-io` | `blocking` | The client for a blocking transport |
 //! | `embedded-io-async` | `asynch` | The client for embassy-net, embedded-tls and their like |
 //! | `smoltcp` | `smoltcp` | The client that is polled along with a smoltcp socket |

@@ -14,7 +14,7 @@ use crate::queue::name;
 
 /// A message to put, or one that was got. A new one is persistent.
 ///
-/// `D` holds the data. It may be a borrowed slice, or any other bytes: a put never copies them.
+/// `D` holds the data. It may be a borrowed slice, or any other bytes: a put sends them from there.
 ///
 /// ```
 /// # use mqlet::Message;

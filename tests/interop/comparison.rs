@@ -36,8 +36,8 @@ pub fn run(client: &Client, target: &Target, judge: &Judge, tally: &Tally) -> Re
             tally.not_run(&group, &scenario.name, &format!("needs {}", describe(&scenario.need)));
         }
         for (route, sharing) in routes {
-            let dialect = if route.dialect.is_empty() { "" } else { ", " };
-            let name = format!("{}{dialect}{}, SHARECNV {sharing}", scenario.name, route.dialect);
+            let comma = if route.disguise.is_empty() { "" } else { ", " };
+            let name = format!("{}{comma}{}, SHARECNV {sharing}", scenario.name, route.disguise);
             if !name.contains(tally.wanted_name()) {
                 continue;
             }
@@ -116,7 +116,7 @@ fn routes_for<'a>(scenario: &Scenario, target: &'a Target) -> Vec<(&'a Route, u3
             "admin" => is_plain && is_admin,
             _ if !target.is_local() => false,
             "local" => is_plain,
-            "restarts" => is_plain && route.dialect.is_empty(),
+            "restarts" => is_plain && route.disguise.is_empty(),
             "heartbeats" => route.purpose == Purpose::Heartbeats,
             "short password" => route.purpose == Purpose::Passwords,
             "long password" => route.purpose == Purpose::General && !is_plain,

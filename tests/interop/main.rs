@@ -69,7 +69,7 @@ fn main() -> Result<ExitCode> {
                     scope.spawn(move || {
                         let mut target = Target::local(&results().join(&client.name).join(kind))?;
                         if client.name == newest.name {
-                            target.add_dialects()?;
+                            target.add_disguises()?;
                         }
                         match kind {
                             "calls" => comparison::run(client, &target, judge, tally)?,

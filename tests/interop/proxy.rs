@@ -9,17 +9,26 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use mqlet::capture::{Connection, Segment, Side};
 use mqlet_core::layout::Dialect;
-use mqlet_core::wire::{Body, Frame, Header};
+use mqlet_core::wire::{Body, Frame, Header, SpiVerb, SpiVerbEntry, Verb};
 
 pub struct Proxy {
     pub port: u16,
     shared: Arc<(Mutex<Recording>, Condvar)>,
 }
 
+/// How the server is made to seem.
+#[derive(Clone, Copy)]
+pub enum Disguise {
+    /// Its first answer is rewritten. Clients take on that dialect, and our server follows them, so
+    /// all else is theirs unchanged.
+    Speaking(Dialect),
+    /// It lists no SPI open, so clients open queues with MQOPEN.
+    WithoutSpiOpen,
+}
+
 struct Recording {
     server: SocketAddr,
-    /// How the server seems to write, if not as it does.
-    disguise: Option<Dialect>,
+    disguise: Option<Disguise>,
     connections: Vec<Connection>,
     /// How many clients have yet to close their sockets.
     open: usize,
@@ -43,10 +52,8 @@ impl Proxy {
         Ok(proxy)
     }
 
-    /// Rewrites the server's first answer. Clients take on its dialect, and our server follows
-    /// them, so all else is theirs unchanged.
-    pub fn disguise(&self, dialect: Dialect) {
-        self.shared.0.lock().unwrap().disguise = Some(dialect);
+    pub fn disguise(&self, disguise: Disguise) {
+        self.shared.0.lock().unwrap().disguise = Some(disguise);
     }
 
     /// Follows a server that has moved, if it is this proxy's.
@@ -87,8 +94,13 @@ fn join(client: TcpStream, server: TcpStream, shared: &Arc<(Mutex<Recording>, Co
         thread::spawn(move || {
             // It ends when either socket does, which the peers report better than we could.
             let _ = relay(&from, &to, |bytes| {
-                if let Some(dialect) = disguise.take() {
-                    rewrite_answer(bytes, dialect);
+                match disguise {
+                    Some(Disguise::Speaking(dialect)) => {
+                        rewrite_answer(bytes, dialect);
+                        disguise = None;
+                    }
+                    Some(Disguise::WithoutSpiOpen) => hide_spi_open(bytes),
+                    None => {}
                 }
                 let segments = &mut shared.0.lock().unwrap().connections[index].segments;
                 segments.push(Segment { from: side, bytes: bytes.to_vec() });
@@ -105,9 +117,24 @@ fn rewrite_answer(segment: &mut [u8], dialect: Dialect) {
     let mut frame = Frame::decode(&original).expect("our server wrote it");
     if let Body::InitialData(id) = &mut frame.body {
         id.value.set_ccsid(dialect.ccsid);
-        let tail = frame.header.tail.set_byte_order(dialect.order as u8);
+        let tail = frame.header.tail.set_byte_order(dialect.order.code());
         tail.set_encoding(dialect.order.into()).set_ccsid(dialect.ccsid);
         frame.encode(segment).expect("a segment keeps its length");
+    }
+}
+
+fn hide_spi_open(segment: &mut [u8]) {
+    let Ok(Frame { body: Body::Call { verb: Verb::Spi(spi), .. }, data, .. }) =
+        Frame::decode(segment)
+    else {
+        return;
+    };
+    if spi.verb() == SpiVerb::QUERY {
+        // The rows follow a count, and each starts with its verb.
+        let rows = segment.len() - data.len() + 4;
+        let is_open = |row: &&mut [u8]| row.starts_with(&SpiVerb::OPEN.0.to_le_bytes());
+        let mut rows = segment[rows..].chunks_mut(SpiVerbEntry::LEN);
+        rows.find(is_open).expect("our server lists it").fill(0);
     }
 }
 

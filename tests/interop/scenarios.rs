@@ -76,7 +76,7 @@ fn check_flows(route: &Route, traffic: &[Connection]) -> Result<()> {
     let headers = requests.filter_map(|segment| Header::decode(&segment.bytes).ok());
     let dialects: BTreeSet<_> =
         headers.map(|header| (header.tail.byte_order(), header.tail.ccsid())).collect();
-    let wanted: &[_] = match (route.dialect, route.purpose) {
+    let wanted: &[_] = match (route.disguise, route.purpose) {
         ("", Purpose::Passwords) => &[(2, 500), (2, 819)],
         ("", _) => &[(2, 819)],
         ("big-endian", _) => &[(1, 819)],

@@ -10,7 +10,7 @@ use mqlet::settings::Settings;
 use mqlet_core::client::Transport;
 use mqlet_core::layout::{ByteOrder, Dialect};
 
-use crate::proxy::Proxy;
+use crate::proxy::{Disguise, Proxy};
 use crate::server::Server;
 
 /// The values of `SHARECNV` that lead to different flows.
@@ -39,8 +39,8 @@ pub struct Route {
     pub channel: String,
     /// The channel's `SHARECNV`, where we know it.
     pub sharing: Option<u32>,
-    /// Names the dialect that clients are led to speak; empty for the server's own.
-    pub dialect: &'static str,
+    /// Names the server's disguise; empty for none.
+    pub disguise: &'static str,
     /// Both are empty where no password is checked.
     pub user: String,
     pub password: String,
@@ -75,7 +75,7 @@ impl Route {
             proxy: Proxy::start(server.address())?,
             channel: format!("{stem}.{sharing}"),
             sharing: Some(sharing),
-            dialect: "",
+            disguise: "",
             user: user.into(),
             password: password.into(),
             admin: [format!("ADMIN.{sharing}"), "admin".into(), ADMIN_PASSWORD.into()],
@@ -115,14 +115,20 @@ impl Target {
         Ok(target)
     }
 
-    /// Adds routes on which clients write as they do for AIX and for z/OS.
-    pub fn add_dialects(&mut self) -> Result<()> {
-        for (dialect, ccsid, sharing) in [("big-endian", 819, 0), ("EBCDIC", 500, 10)] {
+    /// Adds routes on which clients write as they do for AIX and for z/OS, and as the smallest
+    /// firmware does.
+    pub fn add_disguises(&mut self) -> Result<()> {
+        let big_endian = |ccsid| Disguise::Speaking(Dialect { order: ByteOrder::Big, ccsid });
+        for (name, disguise, sharing) in [
+            ("big-endian", big_endian(819), 0),
+            ("EBCDIC", big_endian(500), 10),
+            ("no SPI open", Disguise::WithoutSpiOpen, 0),
+        ] {
             let route = Route::to(&self.servers[0], Purpose::General, "APP", sharing, ("", ""))?;
-            route.proxy.disguise(Dialect { order: ByteOrder::Big, ccsid });
+            route.proxy.disguise(disguise);
             self.routes.push(Route {
-                name: format!("{dialect}, {}", route.name),
-                dialect,
+                name: format!("{name}, {}", route.name),
+                disguise: name,
                 ..route
             });
         }
@@ -175,7 +181,7 @@ impl Target {
             proxy: Proxy::start(address)?,
             channel: endpoint.channel.to_string(),
             sharing: None,
-            dialect: "",
+            disguise: "",
             admin: [endpoint.channel.to_string(), user.clone(), password.clone()],
             user,
             password,

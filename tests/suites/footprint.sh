@@ -1,14 +1,13 @@
 # shellcheck shell=bash
-# tests/run footprint [FLASH_LIMIT]: weighs the firmware client beside its peers, and fails if it
-# is over a limit. docs/firmware.md gives the method.
+# tests/run footprint: weighs the firmware client beside its peers, and fails if it is over a
+# limit. docs/footprint.md gives the method.
 
 need qemu-system-arm qemu-system-arm
 need llvm-size llvm
-flash_limit=${1:-8192} ram_limit=1536 stack_limit=1024
+flash_limit=8192 ram_limit=1536 stack_limit=1024
 
 rustup --quiet target add thumbv7em-none-eabihf
 cargo build --quiet -p mqlet-cli
-(cd tests/footprint && cargo build --quiet --release --locked --target-dir target)
 images=tests/footprint/target/thumbv7em-none-eabihf/release
 
 coproc SERVER { exec "${CARGO_TARGET_DIR:-target}/debug/mqlet" serve --in-memory --listen 127.0.0.1:0 2>/dev/null; }
@@ -36,10 +35,23 @@ boot() {
     od -An -tu4 "$figure" | tr -d ' '
 }
 
-if llvm-nm --demangle "$images/mqlet" | grep -E 'panic|core::fmt'; then
-    echo "the linked client holds a panic path or formatting code" >&2
-    exit 1
-fi
+# weigh OPTION...: builds the images, and sets flash, ram and stack to mqlet's.
+weigh() {
+    env -C tests/footprint cargo build --quiet --release --locked --target-dir target "$@"
+    if llvm-nm --demangle "$images/mqlet" | grep -E 'panic|core::fmt'; then
+        echo "the linked client holds a panic path or formatting code" >&2
+        exit 1
+    fi
+    flash=$(over mqlet 1 2) ram=$(over mqlet 2 3)
+    stack=$(boot mqlet)
+}
+
+# No other suite builds the client without conversations, so here it must keep its promises.
+cargo test --quiet --locked -p mqlet-simulation --no-default-features --test seeds
+
+weigh --features conversations --bin mqlet --bin baseline
+echo "mqlet with conversations: $flash B of flash, $ram B of RAM, $stack B of stack"
+weigh
 for client in mqlet minimq rust-mqtt; do
     echo "$client: $(over $client 1 2) B of flash, of which $(builtins $client) B are memory routines"
 done
@@ -48,8 +60,6 @@ for client in mqlet minimq; do
     echo "$client: $instructions instructions for each acknowledged 64-byte message"
 done
 
-flash=$(over mqlet 1 2) ram=$(over mqlet 2 3)
-stack=$(boot mqlet)
 echo "limits: flash=$flash_limit ram=$ram_limit stack=$stack_limit"
 echo "flash=$flash ram=$ram stack=$stack"
 ((flash <= flash_limit && ram <= ram_limit && stack <= stack_limit))

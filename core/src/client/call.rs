@@ -5,7 +5,7 @@ use super::transaction::Effect;
 use super::{Cause, Error, Outcome};
 use crate::layout::{Reader, Writer};
 use crate::mqi::{Handle, Reason};
-use crate::wire::{Control, SegmentType};
+use crate::wire::SegmentType;
 
 /// An MQI call, or several that make one operation.
 ///
@@ -36,11 +36,9 @@ pub trait Call {
         &mut []
     }
 
-    /// Sees the result before the driver does. Giving `None` starts the call again, which is how
-    /// one made of several goes on to the next.
-    fn conclude(&mut self, machine: &mut Machine, result: CallResult) -> Option<CallResult> {
+    /// Sees the result before the driver does. One made of several goes on to the next here.
+    fn conclude(&mut self, machine: &mut Machine) {
         let _ = machine;
-        Some(result)
     }
 }
 
@@ -101,13 +99,7 @@ pub(super) struct Progress {
     pub is_undoing: bool,
     /// The type of segment that answers the request.
     pub expects: SegmentType,
-    /// The type of the segment that [`Call::reply`] is reading.
-    pub reading: SegmentType,
-    /// That segment's control flags.
-    pub control: Control,
-    /// That segment's request id.
-    pub request_id: u32,
-    /// The handle in that segment's API header.
+    /// The handle in the reply's API header.
     pub handle: Handle,
     /// What the API header's call length adds for the reply.
     pub reply_room: u32,
@@ -134,22 +126,35 @@ impl Progress {
             has_message: false,
             is_undoing: false,
             expects: SegmentType(0),
-            reading: SegmentType(0),
-            control: Control::empty(),
-            request_id: 0,
             handle: Handle::NONE,
             reply_room: 0,
             patience: 0,
             reason: Reason::NONE,
             length: 0,
-            cause: Cause::Refused,
+            cause: Cause::Misuse,
         }
+    }
+
+    /// Begins a call.
+    #[inline(always)]
+    pub fn restart(&mut self) {
+        *self = const { Self::new() };
+        self.phase = Phase::Ready;
     }
 
     /// Goes on to another request.
     pub fn proceed(&mut self, step: u8) {
         self.phase = Phase::Ready;
         self.step = step;
+    }
+
+    /// A request may have reached the queue manager.
+    #[inline(always)]
+    pub fn note_sent(&mut self) {
+        self.has_sent = true;
+        if self.effect.lasts() {
+            self.at_risk = true;
+        }
     }
 
     pub fn succeeded(&self) -> bool {
@@ -172,6 +177,12 @@ impl Progress {
         (self.reason, self.cause) = (reason, cause);
     }
 
+    /// Ends the call, since its unit of work cannot be committed whole.
+    #[inline(never)]
+    pub fn fail_incomplete(&mut self) {
+        self.fail(Reason::BACKED_OUT, Cause::Incomplete);
+    }
+
     /// Ends the call as done.
     pub fn succeed(&mut self, warning: Reason, length: usize) {
         (self.phase, self.verdict) = (Phase::Finished, Verdict::Done);
@@ -183,6 +194,20 @@ impl Progress {
         (self.verdict, self.reason) = (Verdict::Open, Reason::NONE);
     }
 
+    /// The reverse of [`result`](Self::result).
+    pub fn settle(&mut self, result: CallResult) {
+        match result {
+            Ok(reply) => self.succeed(reply.warning, reply.length),
+            Err(error) => {
+                self.fail(error.reason, error.cause);
+                if error.is_in_doubt() {
+                    self.verdict = Verdict::InDoubt;
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
     pub fn result(&self) -> CallResult {
         let outcome = match self.verdict {
             Verdict::Open | Verdict::Done => {

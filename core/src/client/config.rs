@@ -22,6 +22,7 @@ pub struct Config<'a> {
     pub transport: Transport,
     /// How many conversations to propose, though a connection uses one. 0 forces the older,
     /// unshared flows on any channel.
+    #[cfg(feature = "conversations")]
     pub conversations: u32,
     /// The longest segment to propose.
     pub segment_size: u32,
@@ -46,6 +47,7 @@ impl Config<'_> {
             user: "",
             credentials: None,
             transport: Transport::Open,
+            #[cfg(feature = "conversations")]
             conversations: 10,
             segment_size: DEFAULT_SEGMENT_SIZE,
             message_size: MAX_MESSAGE_LEN,

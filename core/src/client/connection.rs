@@ -4,14 +4,14 @@ use core::fmt;
 
 use super::call::{Phase, Progress, Verdict};
 use super::link::State;
-use super::machine::{Machine, Need};
-use super::segment::{Offer, Part};
+use super::machine::{Loan, Machine, Need};
+use super::segment::Offer;
 use super::time::Timer;
 use super::transaction::Effect;
 use super::{Agreement, Call, Cause, Error, Instant, Reply, Timeouts, UnitOfWork};
-use crate::layout::Writer;
+use crate::layout::{Writer, within};
 use crate::mqi::Reason;
-use crate::wire::{Header, SegmentType};
+use crate::wire::SegmentType;
 
 /// A buffer of this length is enough to connect, open, put, get and commit, with messages of any
 /// size. MQPUT1, a long password and long lists need more, and say how much when they fail.
@@ -46,7 +46,7 @@ pub enum Step<'a> {
         deadline: Instant,
     },
     /// The call's source has no data, or its sink no room. Mend that and poll again, or
-    /// [`cancel`](Connection::cancel).
+    /// [`abandon`](Connection::abandon) it.
     Stalled,
     /// The call has ended.
     Done(Result<Reply, Error>),
@@ -55,7 +55,9 @@ pub enum Step<'a> {
 /// Bytes to send. Taking them counts as offering them to the transport: from then until
 /// [`Connection::sent`], they may or may not have left.
 pub struct Output<'a> {
-    parts: [&'a [u8]; 3],
+    head: &'a [u8],
+    data: &'a [u8],
+    padding: &'a [u8],
     ends_request: bool,
     call: &'a Progress,
     offer: &'a mut Offer,
@@ -75,9 +77,12 @@ impl<'a> Output<'a> {
 
     /// The next bytes as one slice, which is never empty.
     pub fn next(self) -> &'a [u8] {
-        let [head, data, padding] = self.parts;
-        let first = [head, data].into_iter().find(|part| !part.is_empty()).unwrap_or(padding);
-        let is_all = first.len() == head.len() + data.len() + padding.len();
+        let Self { head, data, padding, .. } = self;
+        let (first, is_all) = match (head, data) {
+            ([], []) => (padding, true),
+            ([], _) => (data, padding.is_empty()),
+            _ => (head, data.is_empty() && padding.is_empty()),
+        };
         *self.offer = if self.ends_request && is_all { Offer::End } else { Offer::Part };
         first
     }
@@ -85,24 +90,31 @@ impl<'a> Output<'a> {
     /// The next bytes for a vectored write: headers, the caller's own data, and padding.
     pub fn vectored(self) -> [&'a [u8]; 3] {
         *self.offer = if self.ends_request { Offer::End } else { Offer::Part };
-        self.parts
+        [self.head, self.data, self.padding]
     }
 }
 
 impl<B: AsMut<[u8]>> Connection<B> {
     /// A connection that has yet to run [`Connect`](super::Connect).
+    #[inline(always)]
     pub fn new(buffer: B) -> Self {
-        Self { machine: Machine::new(0), buffer }
+        Self { machine: Machine::NEW, buffer }
     }
 
     /// Runs the call that was [started](Self::start) until it needs I/O or ends. Pass the same
     /// call, or a view of the same arguments, each time.
     #[inline]
     pub fn poll<'a>(&'a mut self, now: Instant, call: &'a mut dyn Call) -> Step<'a> {
-        if self.machine.call.phase == Phase::Idle {
-            return Step::Done(Err(Error::not_done(Reason::FUNCTION_ERROR, Cause::Misuse)));
-        }
-        self.machine.poll(now, self.buffer.as_mut(), call)
+        let mut loan = Loan { now, buffer: self.buffer.as_mut(), call };
+        let machine = &mut self.machine;
+        let need = if machine.call.phase == Phase::Idle {
+            machine.refuse(Reason::FUNCTION_ERROR);
+            machine.call.phase = Phase::Idle;
+            Need::Nothing
+        } else {
+            machine.advance(&mut loan)
+        };
+        machine.step(need, loan)
     }
 
     /// Looks after a connection between calls: sends and answers heartbeats, and notices its end.
@@ -113,7 +125,11 @@ impl<B: AsMut<[u8]>> Connection<B> {
         if self.is_busy() {
             return Step::Done(Err(BUSY));
         }
-        self.machine.poll(now, self.buffer.as_mut(), NoCall::get())
+        let mut loan = Loan { now, buffer: self.buffer.as_mut(), call: NoCall::get() };
+        match self.machine.advance(&mut loan) {
+            Need::Nothing => Step::Done(Err(self.machine.link.refusal())),
+            need => self.machine.step(need, loan),
+        }
     }
 }
 
@@ -124,7 +140,7 @@ impl<B> Connection<B> {
         if self.is_busy() {
             return Err(BUSY);
         }
-        self.machine.call.phase = Phase::Ready;
+        self.machine.call.restart();
         self.machine.is_new_call = true;
         self.machine.is_interrupted = false;
         Ok(())
@@ -134,9 +150,7 @@ impl<B> Connection<B> {
     /// none, and report nothing for one that failed or was dropped: that breaks the connection.
     #[inline]
     pub fn sent(&mut self, count: usize) {
-        let sender = &mut self.machine.sender;
-        sender.sent = sender.sent.saturating_add(count).min(sender.length);
-        sender.offer = Offer::Nothing;
+        self.machine.sender.taken(count);
         self.machine.has_moved |= count != 0;
     }
 
@@ -153,6 +167,13 @@ impl<B> Connection<B> {
     #[inline]
     pub fn broken(&mut self) {
         self.machine.break_off(Cause::Transport);
+    }
+
+    /// Gives up on a call whose source or sink has stalled, and so on the connection. The next poll
+    /// gives the call's outcome.
+    #[inline]
+    pub fn abandon(&mut self) {
+        self.machine.break_off(Cause::Abandoned);
     }
 
     /// Gives up on the call in flight, as when its future was dropped or its arguments are gone.
@@ -223,7 +244,7 @@ impl<B> Connection<B> {
         if self.machine.work != UnitOfWork::None {
             return Err(Error::not_done(Reason::UOW_IN_PROGRESS, Cause::Misuse));
         }
-        self.machine.work.record(Effect::Syncpoint, None);
+        self.machine.work.enter(UnitOfWork::Open);
         Ok(())
     }
 
@@ -241,7 +262,9 @@ impl<B> Connection<B> {
 
     /// Forgets everything, for use on a new transport. Objects opened before fail with 2019.
     pub fn reset(&mut self) {
-        self.machine = Machine::new(self.machine.link.epoch.wrapping_add(1));
+        let epoch = self.machine.link.epoch.wrapping_add(1);
+        self.machine = Machine::NEW;
+        self.machine.link.epoch = epoch;
     }
 
     /// Whether calls can be made. Once this turns false, close the transport.
@@ -277,49 +300,34 @@ impl<B> Connection<B> {
 
 impl Machine {
     /// Not generic, so that connections with different buffers share one copy.
-    fn poll<'a>(
-        &'a mut self,
-        now: Instant,
-        buffer: &'a mut [u8],
-        call: &'a mut dyn Call,
-    ) -> Step<'a> {
-        let need = self.advance(now, buffer, call);
+    #[inline]
+    fn step<'a>(&'a mut self, need: Need, loan: Loan<'a>) -> Step<'a> {
         let deadline = self.deadline();
-        let (sender, receiver) = (&mut self.sender, &mut self.receiver);
-        let step = match need {
-            Need::Done(result) => return Step::Done(result),
+        match need {
+            Need::Nothing => return Step::Done(self.call.result()),
             Need::Send => {
-                let (offset, wanted) = sender.data();
-                let chunk = if wanted == 0 { &[] } else { call.chunk(offset) };
-                let data = chunk.get(..wanted).unwrap_or(chunk);
-                let is_whole = data.len() == wanted;
-                let parts =
-                    [sender.head(buffer), data, if is_whole { sender.padding() } else { &[] }];
-                let ends_request = is_whole && sender.is_last();
-                let has_bytes = is_whole || !parts[0].is_empty() || !data.is_empty();
-                let output =
-                    Output { parts, ends_request, call: &self.call, offer: &mut sender.offer };
-                has_bytes.then_some(Step::Send { output, deadline })
+                let (offset, wanted) = self.sender.data();
+                let data =
+                    if wanted == 0 { &[] } else { within(loan.call.chunk(offset), 0, wanted) };
+                let (head, is_whole) = (self.sender.head(loan.buffer), data.len() == wanted);
+                if is_whole || head.len() + data.len() != 0 {
+                    let padding = if is_whole { self.sender.padding() } else { &[] };
+                    let ends_request = is_whole & self.sender.is_last();
+                    let (call, offer) = (&self.call, &mut self.sender.offer);
+                    let output = Output { head, data, padding, ends_request, call, offer };
+                    return Step::Send { output, deadline };
+                }
             }
             Need::Receive => {
-                let header_len = receiver.header_len().unwrap_or(Header::MIN_LEN);
-                let (space, start, end) = match receiver.part {
-                    Part::Header => (receiver.header.as_mut_slice(), receiver.filled, header_len),
-                    Part::Head => (buffer, receiver.filled, receiver.head_len),
-                    Part::Data if receiver.used < receiver.head_len => (buffer, 0, 0),
-                    Part::Data => {
-                        (call.space(receiver.offset, receiver.total), 0, receiver.data_len)
-                    }
-                    Part::Tail => (buffer, 0, receiver.unread),
-                };
-                let end = end.min(space.len());
-                let space = space.get_mut(start..end).filter(|space| !space.is_empty());
-                space.map(|space| Step::Receive { space, deadline })
+                let space = self.receiver.space(loan.buffer, loan.call);
+                if !space.is_empty() {
+                    return Step::Receive { space, deadline };
+                }
             }
-        };
+        }
         // The time that the caller takes is not the peer's silence.
-        self.has_moved = step.is_none();
-        step.unwrap_or(Step::Stalled)
+        self.has_moved = true;
+        Step::Stalled
     }
 }
 
@@ -348,7 +356,9 @@ impl<B> fmt::Debug for Connection<B> {
 
 impl fmt::Debug for Output<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Output").field(&self.parts.map(<[u8]>::len)).finish()
+        f.debug_tuple("Output")
+            .field(&[self.head, self.data, self.padding].map(<[u8]>::len))
+            .finish()
     }
 }
 
@@ -375,7 +385,7 @@ const _: () = {
 
     impl Format for Output<'_> {
         fn format(&self, f: Formatter<'_>) {
-            write!(f, "Output({})", self.parts.map(<[u8]>::len));
+            write!(f, "Output({})", [self.head, self.data, self.padding].map(<[u8]>::len));
         }
     }
 

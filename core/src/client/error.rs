@@ -21,6 +21,7 @@ pub struct Error {
 /// What became of a call that did not succeed. One that succeeded is done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u32)]
 pub enum Outcome {
     /// It had no effect, or its unit of work is backed out. It is safe to repeat.
     NotDone,
@@ -33,7 +34,10 @@ pub enum Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
+#[repr(u32)]
 pub enum Cause {
+    /// The call is not allowed now, or an argument is wrong.
+    Misuse,
     /// The queue manager answered the call with this reason.
     Refused,
     /// The server refused or ended the channel, with this code; 0 if it gave none.
@@ -74,8 +78,6 @@ pub enum Cause {
     /// An XA call ended with this code.
     #[cfg(feature = "xa")]
     Xa(crate::xa::XaCode),
-    /// The call is not allowed now, or an argument is wrong.
-    Misuse,
 }
 
 /// What is wrong with the peer's bytes.

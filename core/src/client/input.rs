@@ -1,34 +1,32 @@
 //! What the machine makes of the bytes that have come in.
 
 use super::call::{Phase, Verdict};
-use super::machine::Machine;
+use super::machine::{Loan, Machine};
 use super::segment::Part;
 use super::time::Timer;
-use super::{Call, Cause, Flaw};
-use crate::layout::{Codec, Reader, copy};
+use super::{Cause, Flaw, HAS_CONVERSATIONS};
+use crate::layout::{Codec, Reader, copy, within};
 use crate::mqi::{Completion, Reason};
 use crate::wire::{
-    Action, ApiHeader, Control, Form, Header, MessagePiece, SegmentType, SocketAction, Status,
+    Action, ApiHeader, Control, Header, MessagePiece, SegmentType, SocketAction, Status,
 };
 
 impl Machine {
     /// Takes one step through the segment coming in, and says whether there was one to take.
-    pub(super) fn read(&mut self, buffer: &mut [u8], call: &mut dyn Call) -> bool {
+    pub(super) fn read(&mut self, loan: &mut Loan<'_>) -> bool {
         let receiver = &mut self.receiver;
+        let mut outcome = Ok(());
         match receiver.part {
-            Part::Header => match receiver.header_len() {
-                Some(length) if receiver.filled < length => return false,
-                Some(_) => self.read_header(buffer.len()),
-                None => self.break_off(Cause::Malformed(Flaw::NotMq)),
-            },
+            Part::Header if receiver.filled < receiver.header_len() => return false,
+            Part::Header => outcome = self.read_header(loan.buffer.len()),
             Part::Head if receiver.filled < receiver.head_len => return false,
-            Part::Head => self.read_head(buffer, call),
+            Part::Head => outcome = self.read_head(loan),
             Part::Data if receiver.data_len == 0 => receiver.part = Part::Tail,
             Part::Data => {
                 // Data that came into the buffer along with the structures.
                 let end = receiver.head_len.min(receiver.used + receiver.data_len);
-                let Some(early @ [_, ..]) = buffer.get(receiver.used..end) else { return false };
-                let count = copy(call.space(receiver.offset, receiver.total), early);
+                let early @ [_, ..] = within(loan.buffer, receiver.used, end) else { return false };
+                let count = copy(loan.call.space(receiver.offset, receiver.total), early);
                 receiver.used += count;
                 receiver.delivered(count);
                 return count != 0;
@@ -39,60 +37,52 @@ impl Machine {
                 receiver.filled = 0;
             }
         }
+        if let Err(cause) = outcome {
+            self.break_off(cause);
+        }
         true
     }
 
-    #[inline(never)]
-    fn read_header(&mut self, room: usize) {
-        let header = match Header::decode(&self.receiver.header) {
-            // We do not know whether every server counts the header in the agreed size.
-            Ok(header) if header.length <= self.link.terms.segment_size.saturating_add(64) => {
-                header
-            }
-            Ok(_) => return self.break_off(Cause::Malformed(Flaw::Length)),
-            Err(_) => return self.break_off(Cause::Malformed(Flaw::Header)),
-        };
+    fn read_header(&mut self, room: usize) -> Result<(), Cause> {
         let receiver = &mut self.receiver;
+        receiver.form().ok_or(Cause::Malformed(Flaw::NotMq))?;
+        let header = receiver.header();
+        if header.flaw().is_some() {
+            return Err(Cause::Malformed(Flaw::Header));
+        }
+        // We do not know whether every server counts the header in the agreed size.
+        if header.length > self.link.terms.segment_size.saturating_add(64) {
+            return Err(Cause::Malformed(Flaw::Length));
+        }
+        if header.conversation != 1 {
+            return Err(Cause::Unexpected);
+        }
         let room = match header.kind() {
-            _ if !header.is_continuation() => room,
-            SegmentType::ASYNC_MESSAGE => MessagePiece::LEN,
+            _ if !is_continuation(&header) => room,
+            kind if is_delivery(kind) => MessagePiece::LEN,
             _ => 0,
         };
         receiver.unread = header.length as usize - header.form.header_len();
         receiver.head_len = receiver.unread.min(room);
-        receiver.decoded = Some(header);
         receiver.filled = 0;
         receiver.part = Part::Head;
+        Ok(())
     }
 
-    #[inline(never)]
-    fn read_head(&mut self, buffer: &[u8], call: &mut dyn Call) {
-        let Some(header) = self.receiver.decoded.clone() else { return };
-        let head = buffer.get(..self.receiver.head_len).unwrap_or_default();
-        let mut body = Reader::new(head, header.dialect());
+    fn read_head(&mut self, loan: &mut Loan<'_>) -> Result<(), Cause> {
+        let header = self.receiver.header();
+        let (kind, control) = (header.kind(), header.control());
+        let body =
+            &mut Reader::new(within(loan.buffer, 0, self.receiver.head_len), header.dialect());
         self.receiver.part = Part::Tail;
         self.receiver.data_len = 0;
-        trace!("received {}", header.kind());
-        if let Err(cause) = self.dispatch(&header, &mut body, call) {
-            self.break_off(cause);
-        }
-    }
-
-    fn dispatch(
-        &mut self,
-        header: &Header,
-        body: &mut Reader<'_>,
-        call: &mut dyn Call,
-    ) -> Result<(), Cause> {
-        let (kind, control) = (header.kind(), header.control());
+        trace!("received {}", kind);
         let ends_channel = control.intersects(Control::ERROR.union(Control::CLOSE));
-        if header.form == Form::Conversation && header.conversation != 1 {
-            return Err(Cause::Unexpected);
-        }
+        let is_news = HAS_CONVERSATIONS && kind == SegmentType::NOTIFICATION;
         match kind {
             SegmentType::INITIAL_DATA => {}
             _ if ends_channel && !kind.is_reply() => {
-                let mut status = Status::new();
+                let mut status = Status::zeroed();
                 if kind == SegmentType::STATUS {
                     body.prefix(&mut status, 8);
                 }
@@ -102,32 +92,31 @@ impl Machine {
                 self.link.owes_heartbeat |= control.contains(Control::CONFIRM);
                 return Ok(());
             }
-            SegmentType::SOCKET_ACTION => return self.read_socket_action(body),
+            SegmentType::SOCKET_ACTION if HAS_CONVERSATIONS => {
+                return self.read_socket_action(body);
+            }
             // Only a get has any use for news.
-            SegmentType::NOTIFICATION if !self.awaits(SegmentType::ASYNC_MESSAGE) => return Ok(()),
-            SegmentType::NOTIFICATION if self.receiver.continues => return Ok(()),
+            _ if is_news && !self.awaits(SegmentType::ASYNC_MESSAGE) => return Ok(()),
+            _ if is_news && self.receiver.continues => return Ok(()),
             _ => {}
         }
-        if header.is_continuation() != self.receiver.continues {
+        if is_continuation(&header) != self.receiver.continues {
             return Err(Cause::Unexpected);
         }
 
         if self.receiver.continues && kind == self.call.expects {
             self.receiver.data_len = usize::MAX;
-            if kind == SegmentType::ASYNC_MESSAGE {
+            if is_delivery(kind) {
                 let mut piece = MessagePiece::new();
                 body.structure(&mut piece);
                 self.receiver.data_len = piece.data_length() as usize;
             }
-        } else if self.awaits(kind) || kind == SegmentType::NOTIFICATION {
-            self.call.reading = kind;
-            self.call.control = control;
-            self.call.request_id = header.request;
+        } else if self.awaits(kind) || is_news {
             if kind.is_reply() && !(cfg!(feature = "xa") && kind.is_xa()) {
                 self.read_api_header(body);
             }
             if body.finish().is_ok() {
-                call.reply(self, body);
+                loan.call.reply(self, body);
             }
             if !self.link.is_live() {
                 return Ok(());
@@ -136,13 +125,13 @@ impl Machine {
             return Err(Cause::Unexpected);
         }
         let outcome = match body.finish() {
-            Ok(rest) if kind.may_be_cut() => self.expect_data(header, rest.len()),
+            Ok(rest) if may_be_cut(kind) => self.expect_data(control, rest.len()),
             Ok(_) => Ok(()),
             Err(_) => Err(Cause::Malformed(Flaw::Structure)),
         };
         match outcome {
             // A bad segment settles nothing.
-            Err(_) if kind != SegmentType::NOTIFICATION => self.call.reopen(),
+            Err(_) if !is_news => self.call.reopen(),
             Ok(()) if kind.is_reply() && !self.call.succeeded() => self.call.at_risk = false,
             _ => {}
         }
@@ -175,7 +164,6 @@ impl Machine {
         }
     }
 
-    #[inline(never)]
     fn read_api_header(&mut self, body: &mut Reader<'_>) {
         let mut api = ApiHeader::zeroed();
         body.structure(&mut api);
@@ -184,7 +172,7 @@ impl Machine {
         // The MQI counts a commit that backed out, or half did, as a mere warning.
         let is_undone = matches!(reason, Reason::BACKED_OUT | Reason::OUTCOME_MIXED);
         if call.is_undoing {
-            return call.fail(Reason::BACKED_OUT, Cause::Incomplete);
+            return call.fail_incomplete();
         }
         if matches!(api.completion(), Completion::OK | Completion::WARNING) && !is_undone {
             return call.succeed(reason, 0);
@@ -205,19 +193,18 @@ impl Machine {
 
     /// Checks the lengths that the peer gave against the segment, whose head ends with `early`
     /// bytes that no structure used.
-    fn expect_data(&mut self, header: &Header, early: usize) -> Result<(), Cause> {
+    fn expect_data(&mut self, control: Control, early: usize) -> Result<(), Cause> {
         let receiver = &mut self.receiver;
         let missing = receiver.total.saturating_sub(receiver.offset);
         let most = missing.min(early + receiver.unread);
-        if receiver.data_len == usize::MAX {
+        if !HAS_CONVERSATIONS || receiver.data_len == usize::MAX {
             receiver.data_len = most;
         }
-        receiver.continues = !header.control().contains(Control::LAST);
+        let is_first =
+            !core::mem::replace(&mut receiver.continues, !control.contains(Control::LAST));
         // Each segment must bring the end nearer, or a peer could go on for ever.
         let is_sound = match receiver.continues {
-            true => {
-                receiver.data_len < missing && (receiver.data_len > 0 || !header.is_continuation())
-            }
+            true => receiver.data_len < missing && (receiver.data_len > 0 || is_first),
             false => receiver.data_len == missing,
         };
         if !is_sound || receiver.data_len > most {
@@ -227,4 +214,19 @@ impl Machine {
         receiver.part = Part::Data;
         Ok(())
     }
+}
+
+#[inline(always)]
+fn is_delivery(kind: SegmentType) -> bool {
+    HAS_CONVERSATIONS && kind == SegmentType::ASYNC_MESSAGE
+}
+
+#[inline(always)]
+fn may_be_cut(kind: SegmentType) -> bool {
+    if HAS_CONVERSATIONS { kind.may_be_cut() } else { kind.is_call() }
+}
+
+#[inline(always)]
+fn is_continuation(header: &Header) -> bool {
+    may_be_cut(header.kind()) && !header.control().contains(Control::FIRST)
 }

@@ -6,10 +6,10 @@
 //!                      +--- refusal, timer, bad segment, transport ---> Broken
 //! ```
 
-use super::{Cause, Error, Flaw, Timeouts};
-use crate::layout::{ByteOrder, Dialect};
+use super::{Cause, Error, Flaw, HAS_CONVERSATIONS, Timeouts};
+use crate::layout::Dialect;
 use crate::mqi::Reason;
-use crate::wire::{Capabilities3, Form, level};
+use crate::wire::{Capabilities3, Form, SegmentType};
 
 /// The terms of the channel: our proposal at first, then what the server made of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,7 +35,9 @@ pub struct Agreement {
 impl Agreement {
     /// Whether gets are MQGET calls. Otherwise they are requests for messages.
     pub fn has_synchronous_get(&self) -> bool {
-        self.conversations == 0 || self.capabilities.contains(Capabilities3::SYNCHRONOUS_GET)
+        !HAS_CONVERSATIONS
+            || self.conversations == 0
+            || self.capabilities.contains(Capabilities3::SYNCHRONOUS_GET)
     }
 }
 
@@ -49,15 +51,22 @@ pub(super) enum State {
     Broken,
 }
 
+/// How the server opens queues.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Opening {
+    Unknown,
+    Spi,
+    Plain,
+}
+
 #[derive(Debug)]
 pub(super) struct Link {
     pub state: State,
     pub terms: Agreement,
     pub timeouts: Timeouts,
-    /// The header of our calls.
-    pub form: Form,
-    /// Whether the server opens queues by SPI; `None` until asked.
-    pub has_spi_open: Option<bool>,
+    /// Whether the server has agreed to conversations.
+    pub has_conversations: bool,
+    pub opening: Opening,
     pub is_quiescing: bool,
     /// The server waits for our answer to its heartbeat.
     pub owes_heartbeat: bool,
@@ -72,27 +81,26 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub const fn new(epoch: u16) -> Self {
+    pub const fn new() -> Self {
         Self {
             state: State::New,
             terms: Agreement {
-                level: level::NEWEST,
-                // IBM's client opens in big-endian.
-                dialect: Dialect { order: ByteOrder::Big, ..Dialect::CANONICAL },
+                level: 0,
+                dialect: Dialect::UNSET,
                 segment_size: 0,
                 message_size: 0,
                 heartbeat: 0,
                 conversations: 0,
-                capabilities: Capabilities3::SYNCHRONOUS_GET.union(Capabilities3::CONNECTION_TAGS),
+                capabilities: Capabilities3::empty(),
             },
-            timeouts: Timeouts::DEFAULT,
-            form: Form::Plain,
-            has_spi_open: None,
+            timeouts: Timeouts { connect: 0, request: 0, segment: 0, get_slice: 0 },
+            has_conversations: false,
+            opening: Opening::Unknown,
             is_quiescing: false,
             owes_heartbeat: false,
             awaits_heartbeat: false,
             global_index: 0,
-            epoch,
+            epoch: 0,
             cause: Cause::Misuse,
         }
     }
@@ -106,16 +114,26 @@ impl Link {
         matches!(self.state, State::Connecting | State::Connected)
     }
 
-    /// The header of segments that belong to no conversation.
-    pub fn socket_form(&self) -> Form {
-        if self.form == Form::Plain { Form::Plain } else { Form::Socket }
+    #[inline(always)]
+    pub fn is_shared(&self) -> bool {
+        HAS_CONVERSATIONS && self.has_conversations
+    }
+
+    /// The header of segments of this `kind`. Some belong to no conversation.
+    #[inline(always)]
+    pub fn form(&self, kind: SegmentType) -> Form {
+        match kind {
+            _ if !self.is_shared() => Form::Plain,
+            SegmentType::HEARTBEAT | SegmentType::SOCKET_ACTION => Form::Socket,
+            _ => Form::Conversation,
+        }
     }
 
     /// Milliseconds of silence before we send a heartbeat. Without conversations only the server
     /// may start one.
     pub fn heartbeat_interval(&self) -> u32 {
-        match (self.state, self.form, self.terms.heartbeat) {
-            (State::Connected, Form::Conversation, seconds @ 1..) => seconds.saturating_mul(1000),
+        match (self.state, self.is_shared(), self.terms.heartbeat) {
+            (State::Connected, true, seconds @ 1..) => seconds.saturating_mul(1000),
             _ => super::time::NEVER,
         }
     }

@@ -1,14 +1,13 @@
-//! The loop that runs a call: requests out, timers, and the end. `input` does the replies.
+//! The loop that runs a call, its timers, and its end. `output` does requests, and `input` replies.
 
 use super::call::{CallResult, Phase, Progress, Verdict};
 use super::link::{Link, State};
 use super::segment::{Offer, Part, Receiver, Sender};
 use super::time::{NEVER, Timer, Timers};
 use super::transaction::{Coordination, Effect, Endings};
-use super::{Call, Cause, Instant, Timeout, UnitOfWork};
-use crate::layout::{BigEndian, Codec, CodecError, Dialect, Field, Writer};
-use crate::mqi::{Completion, GetOptions, Handle, Reason};
-use crate::wire::{ApiHeader, Control, Form, Header, SegmentType};
+use super::{Call, Cause, HAS_CONVERSATIONS, Instant, Timeout, UnitOfWork};
+use crate::mqi::{GetOptions, Reason};
+use crate::wire::{Control, Header, SegmentType};
 
 /// All of a [`Connection`](super::Connection) but its buffer. A [`Call`] passes it on.
 // The most used fields come first, where Thumb's short instructions reach them.
@@ -25,9 +24,9 @@ pub struct Machine {
     #[cfg(feature = "xa")]
     pub(super) xa: super::xa::Association,
     pub(super) call: Progress,
-    pub(super) receiver: Receiver,
-    pub(super) timers: Timers,
     pub(super) sender: Sender,
+    pub(super) timers: Timers,
+    pub(super) receiver: Receiver,
     pub(super) link: Link,
     /// Stands for the exactly-once sender whose batch awaits its marker; 0 for none.
     pub(super) batch: u32,
@@ -43,71 +42,84 @@ impl defmt::Format for Machine {
     }
 }
 
+/// What the driver lends the machine for one poll.
+pub(super) struct Loan<'a> {
+    pub now: Instant,
+    pub buffer: &'a mut [u8],
+    pub call: &'a mut dyn Call,
+}
+
 /// What the machine cannot go on without.
 pub(super) enum Need {
     Send,
     Receive,
-    Done(CallResult),
+    /// The call has its result, or there is no call and the connection has ended.
+    Nothing,
 }
 
 impl Machine {
-    pub(super) fn new(epoch: u16) -> Self {
-        Self {
-            link: Link::new(epoch),
-            sender: Sender::new(Header::new(Form::Plain, Dialect::CANONICAL, SegmentType(0))),
-            receiver: Receiver::new(),
-            work: UnitOfWork::None,
-            is_withholding: false,
-            endings: Endings::default(),
-            is_new_call: false,
-            is_interrupted: false,
-            batch: 0,
-            #[cfg(feature = "xa")]
-            xa: super::xa::Association::NONE,
-            call: Progress::new(),
-            timers: Timers::new(),
-            has_moved: false,
-        }
-    }
+    /// All zeros, which takes no code to make. Connecting fills it in.
+    pub(super) const NEW: Self = Self {
+        link: Link::new(),
+        sender: Sender::new(),
+        receiver: Receiver::new(),
+        work: UnitOfWork::None,
+        is_withholding: false,
+        endings: Endings::NONE,
+        is_new_call: false,
+        is_interrupted: false,
+        batch: 0,
+        #[cfg(feature = "xa")]
+        xa: super::xa::Association::NONE,
+        call: Progress::new(),
+        timers: Timers::new(),
+        has_moved: false,
+    };
 
     /// Does all that needs no I/O.
-    pub(super) fn advance(&mut self, now: Instant, buffer: &mut [u8], call: &mut dyn Call) -> Need {
-        self.timers.advance(now);
+    pub(super) fn advance(&mut self, loan: &mut Loan<'_>) -> Need {
+        self.timers.advance(loan.now);
         if core::mem::take(&mut self.has_moved) {
             self.note_movement();
         }
         loop {
-            if self.link.is_live() {
-                if self.sender.is_busy() && self.sender.sent >= self.sender.length {
-                    self.segment_sent(buffer);
+            let is_live = self.link.is_live();
+            if self.sender.is_busy() {
+                if self.sender.sent >= self.sender.length {
+                    self.segment_sent(loan);
                     continue;
                 }
-                if !self.sender.is_busy() && self.read(buffer, call) {
+            } else if is_live && self.read(loan) {
+                continue;
+            } else if self.receiver.is_between_bodies() {
+                if self.call.phase == Phase::Ready {
+                    self.write_request(loan);
                     continue;
+                }
+                if self.call.phase == Phase::Finished {
+                    self.conclude(loan);
+                    if self.call.phase != Phase::Finished {
+                        continue;
+                    }
+                    trace!("done: {}", self.call.result());
+                    self.call.phase = Phase::Idle;
+                    return Need::Nothing;
                 }
             }
-            let is_free = !self.sender.is_busy() && self.receiver.is_between_bodies();
-            let phase = self.call.phase;
-            match phase {
-                Phase::Finished if is_free => {
-                    if let Some(result) = self.conclude(call) {
-                        return Need::Done(result);
-                    }
-                }
-                Phase::Ready if is_free => self.write_request(buffer, call),
-                _ if !self.link.is_live() => return Need::Done(Err(self.link.refusal())),
-                _ if self.act_on_timers(buffer) => {}
-                // A write whose count was never reported has torn the stream.
-                _ if self.sender.offer != Offer::Nothing => self.break_off(Cause::Transport),
-                _ if self.sender.is_busy() => return Need::Send,
-                _ => return Need::Receive,
+            if !is_live {
+                return Need::Nothing;
+            }
+            if !self.act_on_timers(loan) {
+                return if self.sender.is_busy() { Need::Send } else { Need::Receive };
             }
         }
     }
 
-    /// When to poll again at the latest.
+    /// When to poll again at the latest. With no timer running, that is 49 days away.
     pub(super) fn deadline(&self) -> Instant {
-        self.timers.deadline(if self.can_speak() { Timer::Wake } else { Timer::Gap })
+        let last = if self.can_speak() { Timer::Wake } else { Timer::Gap };
+        let left = if self.link.is_live() { self.timers.soonest(last) } else { NEVER };
+        Instant(self.timers.now().0.saturating_add(left.into()))
     }
 
     /// Whether a new segment could go out now.
@@ -117,8 +129,10 @@ impl Machine {
 
     /// Any sign of life puts off the timers that watch for silence.
     fn note_movement(&mut self) {
-        self.link.awaits_heartbeat = false;
-        self.timers.set(Timer::Heartbeat, self.link.heartbeat_interval());
+        if HAS_CONVERSATIONS {
+            self.link.awaits_heartbeat = false;
+            self.timers.set(Timer::Heartbeat, self.link.heartbeat_interval());
+        }
         if self.call.phase == Phase::Sending || self.receiver.part == Part::Data {
             self.restart_call_timer(0);
         }
@@ -126,6 +140,7 @@ impl Machine {
     }
 
     /// The connect timer covers all of connecting, so nothing restarts it.
+    #[inline(always)]
     pub(super) fn restart_call_timer(&mut self, patience: u32) {
         if self.link.state != State::Connecting {
             self.timers.set(Timer::Call, self.link.timeouts.request.saturating_add(patience));
@@ -133,7 +148,7 @@ impl Machine {
     }
 
     /// Says whether it did anything.
-    fn act_on_timers(&mut self, buffer: &mut [u8]) -> bool {
+    fn act_on_timers(&mut self, loan: &mut Loan<'_>) -> bool {
         let can_speak = self.can_speak();
         let is_resting = can_speak && self.receiver.filled == 0 && !self.receiver.continues;
         if is_resting || self.call.phase == Phase::Sending {
@@ -150,98 +165,42 @@ impl Machine {
             self.break_off(Cause::Timeout(Timeout::Heartbeat));
         } else if is_silent || (can_speak && self.link.owes_heartbeat) {
             self.link.owes_heartbeat = false;
-            self.new_segment(self.link.socket_form(), SegmentType::HEARTBEAT);
+            self.sender.prepare(SegmentType::HEARTBEAT);
             if is_silent {
                 self.add_control(Control::CONFIRM);
             }
-            self.sender.begin(buffer, Header::MIN_LEN, self.link.terms.segment_size);
+            self.begin_segment(loan, Header::MIN_LEN);
             self.timers.set(Timer::Gap, self.link.timeouts.segment);
         } else if can_speak && self.timers.expired(Timer::Wake) {
             self.timers.set(Timer::Wake, NEVER);
             self.call.phase = Phase::Ready;
+        } else if self.sender.offer != Offer::Nothing {
+            // A write whose count was never reported has torn the stream.
+            self.break_off(Cause::Transport);
         } else {
             return false;
         }
         true
     }
 
-    fn write_request(&mut self, buffer: &mut [u8], call: &mut dyn Call) {
-        self.call.phase = Phase::Sending;
-        self.call.after_sending = Phase::Awaiting;
-        self.call.reply_room = 0;
-        self.call.patience = 0;
-        let mut body = Writer::new(buffer, self.link.terms.dialect);
-        call.request(self, &mut body);
-        if self.call.phase != Phase::Sending {
-            return;
-        }
-        let (written, head_len) = (body.finish(), body.position());
-        // A first segment must have room to spare, or the call would never get to its data.
-        let fits = head_len < self.link.terms.segment_size as usize;
-        match written {
-            Ok(_) if fits => {}
-            Ok(_) | Err(CodecError::Short) => {
-                let cause = Cause::CallTooLong { needed: head_len as u32 };
-                return self.call.fail(Reason::STORAGE_NOT_AVAILABLE, cause);
-            }
-            Err(CodecError::Version(id) | CodecError::Eyecatcher(id)) => {
-                return self.call.fail(structure_error(id), Cause::Misuse);
-            }
-        }
-        if self.sender.header.kind().is_call() {
-            let length = (head_len + self.sender.data_left) as u32;
-            let start = buffer.get_mut(self.link.form.header_len()..).unwrap_or_default();
-            BigEndian(length.wrapping_add(self.call.reply_room)).store(start);
-        }
-        self.sender.begin(buffer, head_len, self.link.terms.segment_size);
-        self.restart_call_timer(0);
-    }
-
-    fn segment_sent(&mut self, buffer: &mut [u8]) {
-        let sender = &mut self.sender;
-        if !sender.is_last() {
-            sender.offset += sender.data_len;
-            sender.data_left -= sender.data_len;
-            sender.header.tail.set_control(Control::empty());
-            return sender.begin(buffer, self.link.form.header_len(), self.link.terms.segment_size);
-        }
-        sender.length = 0;
-        let control = sender.header.control();
-        if self.call.phase == Phase::Sending {
-            trace!("sent {}", sender.header.kind());
-            self.call.phase = self.call.after_sending;
-            self.call.has_sent = true;
-            self.call.at_risk |= self.call.effect.lasts();
-            self.restart_call_timer(self.call.patience);
-            if control.contains(Control::CLOSE) {
-                self.close();
-            }
-        } else if control.contains(Control::CONFIRM) {
-            // IBM's rule: twice the interval, or a minute more, whichever is less.
-            self.link.awaits_heartbeat = true;
-            self.timers.set(Timer::Heartbeat, self.link.heartbeat_interval().min(60_000));
-        }
-    }
-
-    #[inline(never)]
-    fn conclude(&mut self, call: &mut dyn Call) -> Option<CallResult> {
+    fn conclude(&mut self, loan: &mut Loan<'_>) {
         if self.link.is_live() {
-            let failure = self.call.failure();
-            self.work.record(self.call.effect, failure);
-            let is_undone =
-                self.call.effect == Effect::Backout || failure == Some(Reason::BACKED_OUT);
-            if is_undone || (self.call.effect == Effect::Commit && failure.is_none()) {
-                self.endings.record(!is_undone);
-            }
+            self.follow_unit_of_work();
         }
-        let result = self.call.result();
-        self.call = Progress::new();
-        self.call.phase = Phase::Ready;
         self.stop_call_timers();
-        let result = call.conclude(self, result)?;
-        trace!("done: {}", result);
-        self.call.phase = Phase::Idle;
-        Some(result)
+        loan.call.conclude(self);
+    }
+
+    /// Lets a call change its result. Giving `None` starts the call again.
+    pub(super) fn review(
+        &mut self,
+        judge: impl FnOnce(&mut Self, CallResult) -> Option<CallResult>,
+    ) {
+        let result = self.call.result();
+        self.call.restart();
+        if let Some(result) = judge(self, result) {
+            self.call.settle(result);
+        }
     }
 
     pub(super) fn stop_call_timers(&mut self) {
@@ -250,10 +209,10 @@ impl Machine {
     }
 
     /// Ends the connection in good order.
-    fn close(&mut self) {
+    pub(super) fn close(&mut self) {
         self.link.enter(State::Closed);
         self.work = UnitOfWork::None;
-        self.receiver = Receiver::new();
+        self.receiver.stop();
     }
 
     /// Ends the connection at once, and settles the call in flight as done, not done or in doubt.
@@ -263,58 +222,37 @@ impl Machine {
             return;
         }
         let reason = self.link.break_off(cause);
-        let (sender, call) = (&self.sender, &mut self.call);
-        let is_out =
-            sender.offer == Offer::End || (sender.is_last() && sender.sent >= sender.length);
-        let may_be_done =
-            call.at_risk || (call.phase == Phase::Sending && is_out && call.effect.lasts());
+        if self.call.phase != Phase::Idle {
+            self.settle_broken(reason, cause);
+        }
+        self.sender.length = 0;
+        self.receiver.stop();
+    }
+
+    fn settle_broken(&mut self, reason: Reason, cause: Cause) {
+        let call = &mut self.call;
+        if call.phase == Phase::Sending && self.sender.offer == Offer::End {
+            call.note_sent();
+        }
+        call.phase = Phase::Finished;
         // A reply that has come stands, and so does a message that the caller holds whole.
         let is_settled = match call.verdict {
             Verdict::Open => false,
             Verdict::Done => !self.receiver.is_mid_message(),
-            Verdict::NotDone | Verdict::InDoubt => !may_be_done,
+            Verdict::NotDone | Verdict::InDoubt => !call.at_risk,
         };
-        if call.phase != Phase::Idle {
-            call.phase = Phase::Finished;
-            if !is_settled {
-                call.fail(reason, cause);
-                call.verdict = if may_be_done { Verdict::InDoubt } else { Verdict::NotDone };
+        if !is_settled {
+            call.fail(reason, cause);
+            if call.at_risk {
+                call.verdict = Verdict::InDoubt;
             }
         }
-        self.sender.length = 0;
-        self.receiver = Receiver::new();
     }
 
-    fn new_segment(&mut self, form: Form, kind: SegmentType) {
-        self.sender = Sender::new(Header::new(form, self.link.terms.dialect, kind));
-    }
-
-    pub(super) fn add_control(&mut self, control: Control) {
-        let header = &mut self.sender.header;
-        header.tail.set_control(header.control() | control);
-    }
-
-    /// Starts a request, which the same type of segment answers.
-    #[inline(never)]
-    pub(super) fn start_request(&mut self, body: &mut Writer<'_>, form: Form, kind: SegmentType) {
-        self.new_segment(form, kind);
-        self.call.expects = kind;
-        body.skip(form.header_len());
-    }
-
-    /// Starts an MQI call. `completion` is 0 in all but MQCLOSE.
-    #[inline(never)]
-    pub(super) fn start_call(
-        &mut self,
-        body: &mut Writer<'_>,
-        kind: SegmentType,
-        handle: Handle,
-        completion: i32,
-    ) {
-        self.start_request(body, self.link.form, kind);
-        self.call.expects = kind.reply();
-        let mut api = ApiHeader::zeroed();
-        body.put_structure(api.set_handle(handle).set_completion(Completion(completion)));
+    /// Fails a call that is not allowed now, or not with its arguments.
+    #[inline(always)]
+    pub(super) fn refuse(&mut self, reason: Reason) {
+        self.call.fail(reason, Cause::Misuse);
     }
 
     /// Checks that a call with these `options` and this `effect` may be made now, and fails it if
@@ -325,27 +263,16 @@ impl Machine {
         if self.link.state != State::Connected {
             let error = self.link.refusal();
             self.call.fail(error.reason, error.cause);
-        } else if fails_if_quiescing && self.link.is_quiescing {
+        } else if HAS_CONVERSATIONS && fails_if_quiescing && self.link.is_quiescing {
             self.call.fail(Reason::CONNECTION_QUIESCING, Cause::Refused);
         } else if effect == Effect::Syncpoint && self.coordination() == Coordination::Idle {
-            self.call.fail(Reason::SYNCPOINT_NOT_AVAILABLE, Cause::Misuse);
+            self.refuse(Reason::SYNCPOINT_NOT_AVAILABLE);
         } else if effect == Effect::Syncpoint && self.work == UnitOfWork::Doomed {
-            self.call.fail(Reason::BACKED_OUT, Cause::Incomplete);
+            self.call.fail_incomplete();
         } else {
             self.call.effect = effect;
             return true;
         }
         false
-    }
-}
-
-/// The reason for a bad structure that the caller passed.
-fn structure_error(id: [u8; 4]) -> Reason {
-    match id[0] {
-        b'M' => Reason::MD_ERROR,
-        b'O' => Reason::OD_ERROR,
-        b'P' => Reason::PMO_ERROR,
-        b'G' => Reason::GMO_ERROR,
-        _ => Reason::STS_ERROR,
     }
 }

@@ -10,7 +10,7 @@
 //! - `segment`: how far the segment going out and the one coming in have got.
 //! - `transaction`: the unit of work, and what a broken connection means for a call.
 //!
-//! `machine` and `input` move between them; `calls` holds what is particular to each verb.
+//! `machine`, `output` and `input` move between them; `calls` holds what is particular to each verb.
 
 /// Logs a change of state, and costs nothing without the `defmt` feature.
 macro_rules! trace {
@@ -19,6 +19,9 @@ macro_rules! trace {
         defmt::debug!($($arguments)*);
     };
 }
+
+/// A constant, so that without the feature no code for conversations is linked.
+const HAS_CONVERSATIONS: bool = cfg!(feature = "conversations");
 
 mod call;
 mod calls;
@@ -29,6 +32,7 @@ pub mod exactly_once;
 mod input;
 mod link;
 mod machine;
+mod output;
 mod payload;
 mod segment;
 mod time;

@@ -3,13 +3,20 @@
 //! Both use the connection's one buffer, for structures only, and never at the same time. Message
 //! data is counted here and moves straight between the transport and the caller.
 
-use crate::wire::{Form, Header, zeros};
+use super::link::Link;
+use super::{Call, HAS_CONVERSATIONS};
+use crate::layout::{within, within_mut};
+use crate::wire::{Control, Form, Header, SegmentType, zeros};
+
+/// The longest header that a peer may send us.
+const HEADER_ROOM: usize = if HAS_CONVERSATIONS { Header::MAX_LEN } else { Header::MIN_LEN };
 
 /// The segment going out: a head in the buffer, then data from the call, then padding.
 #[derive(Debug)]
 pub(super) struct Sender {
-    /// The header of the segment, and the pattern for the call's later ones.
-    pub header: Header,
+    pub kind: SegmentType,
+    pub control: Control,
+    pub request_id: u32,
     /// The bytes of this segment that the transport has taken.
     pub sent: usize,
     pub head_len: usize,
@@ -33,17 +40,28 @@ pub(super) enum Offer {
 }
 
 impl Sender {
-    pub fn new(header: Header) -> Self {
-        let offer = Offer::Nothing;
+    #[inline(always)]
+    pub const fn new() -> Self {
         Self {
-            header,
+            kind: SegmentType(0),
+            control: Control::empty(),
+            request_id: 0,
             sent: 0,
             head_len: 0,
             data_len: 0,
             length: 0,
             offset: 0,
             data_left: 0,
-            offer,
+            offer: Offer::Nothing,
+        }
+    }
+
+    /// Readies the first segment of a request, with no data so far.
+    pub fn prepare(&mut self, kind: SegmentType) {
+        (self.kind, self.control, self.offer) = (kind, Control::FIRST, Offer::Nothing);
+        (self.offset, self.data_left) = (0, 0);
+        if HAS_CONVERSATIONS {
+            self.request_id = 0;
         }
     }
 
@@ -53,7 +71,7 @@ impl Sender {
 
     /// Whether the peer may have seen part of the request.
     pub fn has_begun(&self) -> bool {
-        self.sent != 0 || self.offer != Offer::Nothing || self.header.is_continuation()
+        self.sent != 0 || self.offer != Offer::Nothing || !self.control.contains(Control::FIRST)
     }
 
     pub fn is_last(&self) -> bool {
@@ -61,17 +79,30 @@ impl Sender {
     }
 
     /// Starts a segment whose structures fill `buffer` up to `head_len`.
-    pub fn begin(&mut self, buffer: &mut [u8], head_len: usize, segment_size: u32) {
-        self.data_len = self.header.fit(head_len, self.data_left, segment_size as usize).data_len;
-        self.header.encode(buffer);
+    #[inline(always)]
+    pub fn begin(&mut self, buffer: &mut [u8], head_len: usize, link: &Link) {
+        let mut header = Header::new(link.form(self.kind), link.terms.dialect, self.kind);
+        header.tail.set_control(self.control);
+        header.request = self.request_id;
+        self.data_len =
+            header.fit(head_len, self.data_left, link.terms.segment_size as usize).data_len;
+        header.encode(buffer);
         self.sent = 0;
         self.head_len = head_len;
-        self.length = self.header.length as usize;
+        self.length = header.length as usize;
+    }
+
+    /// Counts bytes that the transport took. The offer of a request's end stands once it is taken.
+    pub fn taken(&mut self, count: usize) {
+        self.sent = self.sent.saturating_add(count);
+        if self.sent < self.length {
+            self.offer = Offer::Nothing;
+        }
     }
 
     /// The unsent part of the head.
     pub fn head<'a>(&self, buffer: &'a [u8]) -> &'a [u8] {
-        buffer.get(self.sent..self.head_len).unwrap_or_default()
+        within(buffer, self.sent, self.head_len)
     }
 
     /// Where the segment's unsent data starts in the message, and its length.
@@ -82,18 +113,15 @@ impl Sender {
 
     /// The unsent padding.
     pub fn padding(&self) -> &'static [u8] {
-        zeros(self.length - self.sent.max(self.head_len + self.data_len))
+        let count = self.length - self.sent.max(self.head_len + self.data_len);
+        if HAS_CONVERSATIONS { zeros(count) } else { &[] }
     }
 }
 
 /// The segment coming in.
 #[derive(Debug)]
+#[repr(C)]
 pub(super) struct Receiver {
-    pub part: Part,
-    /// Kept apart from the buffer, so that a call can start while a header trickles in.
-    pub header: [u8; Header::MAX_LEN],
-    /// The header, once it is whole.
-    pub decoded: Option<Header>,
     /// The bytes of the header, or of the head, read so far.
     pub filled: usize,
     /// The bytes of the head to read.
@@ -110,6 +138,9 @@ pub(super) struct Receiver {
     pub total: usize,
     /// Another segment of this message must follow.
     pub continues: bool,
+    pub part: Part,
+    /// Kept apart from the buffer, so that a call can start while a header trickles in.
+    pub bytes: [u8; HEADER_ROOM],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,11 +155,11 @@ pub(super) enum Part {
 }
 
 impl Receiver {
+    #[inline(always)]
     pub const fn new() -> Self {
         Self {
             part: Part::Header,
-            header: [0; Header::MAX_LEN],
-            decoded: None,
+            bytes: [0; HEADER_ROOM],
             filled: 0,
             head_len: 0,
             used: 0,
@@ -140,6 +171,11 @@ impl Receiver {
         }
     }
 
+    /// Gives up on the segment and the message, since the connection has ended.
+    pub fn stop(&mut self) {
+        (self.part, self.continues, self.total) = (Part::Header, false, 0);
+    }
+
     /// Whether the buffer is free and no message is half received.
     pub fn is_between_bodies(&self) -> bool {
         self.part == Part::Header && !self.continues
@@ -149,26 +185,50 @@ impl Receiver {
         self.offset < self.total
     }
 
-    /// The length of the header as far as is known; `None` if it is no header at all.
-    pub fn header_len(&self) -> Option<usize> {
-        match self.header.first_chunk() {
-            Some(&eyecatcher) if self.filled >= 4 => Form::of(eyecatcher).map(Form::header_len),
-            _ => Some(Header::MIN_LEN),
+    /// The form that the header's eyecatcher names, if we can speak it.
+    #[inline(always)]
+    pub fn form(&self) -> Option<Form> {
+        Form::of(*self.bytes.first_chunk()?)
+            .filter(|&form| HAS_CONVERSATIONS || form == Form::Plain)
+    }
+
+    /// The header of the segment, once it is whole.
+    #[inline(always)]
+    pub fn header(&self) -> Header {
+        let is_long = HAS_CONVERSATIONS && self.form() == Some(Form::Conversation);
+        Header::read(if is_long { Form::Conversation } else { Form::Plain }, &self.bytes)
+    }
+
+    /// The length of the header, as far as is known.
+    #[inline(always)]
+    pub fn header_len(&self) -> usize {
+        match HAS_CONVERSATIONS && self.filled >= 4 {
+            // What is no header at all has gone on long enough.
+            true => self.form().map_or(0, Form::header_len),
+            false => Header::MIN_LEN,
         }
+    }
+
+    /// Where the next bytes belong. It is empty while the call has no room for its data.
+    pub fn space<'a>(&'a mut self, buffer: &'a mut [u8], call: &'a mut dyn Call) -> &'a mut [u8] {
+        let header_len = self.header_len();
+        let (space, start, end) = match self.part {
+            Part::Header => (self.bytes.as_mut_slice(), self.filled, header_len),
+            Part::Head => (buffer, self.filled, self.head_len),
+            Part::Data if self.used < self.head_len => (buffer, 0, 0),
+            Part::Data => (call.space(self.offset, self.total), 0, self.data_len),
+            Part::Tail => (buffer, 0, self.unread),
+        };
+        within_mut(space, start, end)
     }
 
     /// Counts bytes that the transport wrote where it was told to.
     pub fn received(&mut self, count: usize) {
-        if self.part == Part::Header {
-            self.filled = self.filled.saturating_add(count);
-            return;
-        }
+        self.filled = self.filled.wrapping_add(count);
         let count = count.min(self.unread);
         self.unread -= count;
-        match self.part {
-            Part::Head => self.filled += count,
-            Part::Data => self.delivered(count),
-            _ => {}
+        if self.part == Part::Data {
+            self.delivered(count);
         }
     }
 

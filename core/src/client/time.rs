@@ -15,6 +15,8 @@ impl Instant {
 /// The timers, in an order that lets each state heed just the first few.
 #[derive(Clone, Copy)]
 pub(super) enum Timer {
+    /// What is left of a get's wait interval. It only measures; it never fires.
+    Wait,
     /// The connect timer, or the request timer.
     Call,
     /// The between-segments timer.
@@ -23,9 +25,10 @@ pub(super) enum Timer {
     Heartbeat,
     /// When the call wants to send again without a reply.
     Wake,
-    /// What is left of a get's wait interval. It only measures; it never fires.
-    Wait,
 }
+
+/// Only conversations have the last two. Without them, those never run.
+const COUNT: usize = if super::HAS_CONVERSATIONS { 5 } else { 3 };
 
 /// A timer that is not running.
 pub(super) const NEVER: u32 = u32::MAX;
@@ -35,12 +38,13 @@ pub(super) const NEVER: u32 = u32::MAX;
 #[repr(C, packed(4))]
 pub(super) struct Timers {
     now: Instant,
-    left: [u32; 5],
+    left: [u32; COUNT],
 }
 
 impl Timers {
+    /// They mean nothing until the connection is live.
     pub const fn new() -> Self {
-        Self { now: Instant(0), left: [NEVER; 5] }
+        Self { now: Instant(0), left: [0; COUNT] }
     }
 
     pub fn now(&self) -> Instant {
@@ -48,7 +52,10 @@ impl Timers {
     }
 
     pub fn advance(&mut self, now: Instant) {
-        let elapsed = u32::try_from(now.millis_since(self.now)).unwrap_or(NEVER);
+        if now <= self.now() {
+            return;
+        }
+        let elapsed = u32::try_from(now.0 - self.now.0).unwrap_or(NEVER);
         self.now = now;
         for left in self.left.iter_mut().filter(|left| **left != NEVER) {
             *left = left.saturating_sub(elapsed);
@@ -72,9 +79,9 @@ impl Timers {
         self.left(timer) == 0
     }
 
-    /// When the first of the timers up to `last` fires. With none running, that is 49 days away.
-    pub fn deadline(&self, last: Timer) -> Instant {
-        let soonest = self.left.iter().take(last as usize + 1).fold(NEVER, |a, &b| a.min(b));
-        Instant(self.now.0.saturating_add(soonest.into()))
+    /// The time until the first of the timers up to `last` fires.
+    pub fn soonest(&self, last: Timer) -> u32 {
+        let firing = self.left.get(Timer::Call as usize..=(last as usize).min(COUNT - 1));
+        firing.unwrap_or_default().iter().fold(NEVER, |a, &b| a.min(b))
     }
 }

@@ -50,7 +50,7 @@ impl Machine {
 }
 
 /// How the last eight units of work ended.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Endings {
     /// The number of the present unit. It wraps.
     pub unit: u8,
@@ -59,6 +59,8 @@ pub(super) struct Endings {
 }
 
 impl Endings {
+    pub const NONE: Self = Self { unit: 0, commits: 0 };
+
     pub fn record(&mut self, is_committed: bool) {
         self.unit = self.unit.wrapping_add(1);
         self.commits = self.commits << 1 | u8::from(is_committed);
@@ -106,18 +108,39 @@ impl Effect {
     }
 }
 
-impl UnitOfWork {
-    /// Follows a finished call. `failure` is its reason, if it failed.
-    pub(super) fn record(&mut self, effect: Effect, failure: Option<Reason>) {
-        let next = match (effect, failure) {
-            (Effect::Commit | Effect::Backout, None | Some(Reason::BACKED_OUT)) => Self::None,
-            (Effect::Syncpoint, None) if *self == Self::None => Self::Open,
-            // What came before is gone, so what comes after must not be committed alone.
-            (Effect::Syncpoint | Effect::Immediate, Some(Reason::BACKED_OUT))
-            | (Effect::Commit, Some(_)) => Self::Doomed,
-            (Effect::Backout, Some(_)) if *self == Self::Open => Self::Doomed,
-            _ => return,
+impl Machine {
+    /// Follows the call that has just finished.
+    pub(super) fn follow_unit_of_work(&mut self) {
+        let (effect, work) = (self.call.effect, self.work);
+        let next = match self.call.failure() {
+            None => match effect {
+                Effect::Syncpoint if work == UnitOfWork::None => UnitOfWork::Open,
+                Effect::Commit | Effect::Backout => {
+                    self.endings.record(effect == Effect::Commit);
+                    UnitOfWork::None
+                }
+                _ => return,
+            },
+            Some(Reason::BACKED_OUT) => {
+                self.endings.record(false);
+                match effect {
+                    Effect::None => return,
+                    Effect::Commit | Effect::Backout => UnitOfWork::None,
+                    // What came before is gone, so what comes after must not be committed alone.
+                    Effect::Syncpoint | Effect::Immediate => UnitOfWork::Doomed,
+                }
+            }
+            Some(_) => match (effect, work) {
+                (Effect::Commit, _) | (Effect::Backout, UnitOfWork::Open) => UnitOfWork::Doomed,
+                _ => return,
+            },
         };
+        self.work.enter(next);
+    }
+}
+
+impl UnitOfWork {
+    pub(super) fn enter(&mut self, next: Self) {
         trace!("unit of work: {} -> {}", *self, next);
         *self = next;
     }

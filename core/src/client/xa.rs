@@ -194,7 +194,7 @@ impl Call for Xa<'_> {
         let mut header = XaHeader::new();
         machine.call.is_undoing = self.ends_own_work(machine) && machine.must_back_out();
         header.set_flags(if machine.call.is_undoing { XaFlags::FAIL } else { self.flags });
-        machine.start_request(body, machine.link.form, self.kind);
+        machine.start_request(body, self.kind);
         machine.call.expects = self.kind.reply();
         body.put_structure(&header);
         match &self.argument {
@@ -211,7 +211,7 @@ impl Call for Xa<'_> {
                 body.put_word(found.len() as i32);
                 let room = found.len().saturating_mul(PackedXid::MAX_LEN);
                 let needed = body.position().saturating_add(room);
-                let header_len = machine.link.form.header_len();
+                let header_len = machine.header_len();
                 if needed - header_len > body.capacity()
                     || needed > machine.link.terms.segment_size as usize
                 {
@@ -253,7 +253,7 @@ impl Call for Xa<'_> {
                 && self.flags == XaFlags::FAIL
                 && has_failed_it => {}
             _ if machine.call.is_undoing && has_failed_it => {
-                return machine.call.fail(Reason::BACKED_OUT, Cause::Incomplete);
+                return machine.call.fail_incomplete();
             }
             (XaCode::XA_OK, Argument::Prepare(_, vote)) => **vote = Vote::Prepared,
             (XaCode::XA_RDONLY, Argument::Prepare(_, vote)) => **vote = Vote::ReadOnly,
@@ -265,7 +265,13 @@ impl Call for Xa<'_> {
         machine.call.succeed(Reason::NONE, count as usize);
     }
 
-    fn conclude(&mut self, machine: &mut Machine, mut result: CallResult) -> Option<CallResult> {
+    fn conclude(&mut self, machine: &mut Machine) {
+        machine.review(|machine, result| self.review(machine, result));
+    }
+}
+
+impl Xa<'_> {
+    fn review(&mut self, machine: &mut Machine, mut result: CallResult) -> Option<CallResult> {
         let is_cut_off = result.is_err_and(|error| error.reason == Reason::CONNECTION_BROKEN);
         if is_cut_off && self.kind == SegmentType::XA_CLOSE {
             machine.coordinate(Coordination::Local);

@@ -6,14 +6,14 @@
 
 use core::fmt;
 
-use super::{Dialect, Kind, Shape, Structure, copy};
+use super::{Dialect, Kind, Shape, Structure, copy, within, within_mut};
 
 /// One pass over the parts of a format. `'a` is the life of the bytes that decoding borrows.
 pub trait Codec<'a> {
     /// A structure, as long as its version says.
     fn structure<S: Structure>(&mut self, value: &mut S);
 
-    /// The first `length` bytes of a structure, whatever its version says.
+    /// The first `length` bytes of a structure that has no versions.
     fn prefix<S: Structure>(&mut self, value: &mut S, length: usize);
 
     /// A 32-bit integer.
@@ -41,6 +41,7 @@ pub trait Codec<'a> {
 /// Why bytes could not be decoded or encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u32)]
 pub enum CodecError {
     /// The bytes end inside a structure, or the buffer is too small for it.
     Short,
@@ -105,10 +106,15 @@ impl<'a> Reader<'a> {
         self.rest = &[];
     }
 
+    /// Fills as much of `value` as its version says, or all of it if its `shape` has none.
     #[inline(never)]
-    fn read(&mut self, value: &mut [u8], shape: &Shape, length: usize) {
-        let count = copy(value, self.take(length));
-        let value = value.get_mut(..count).unwrap_or_default();
+    fn read(&mut self, value: &mut [u8], shape: &Shape) {
+        let version = self.rest.get(4..).and_then(<[u8]>::first_chunk);
+        let version = version.map_or(1, |&word| self.dialect.word(word));
+        let length = shape.len_for(version as u32, value.len());
+        // Even with a bad version, a wrong eyecatcher is the better complaint.
+        let count = copy(value, self.take(length.unwrap_or(4)));
+        let value = within_mut(value, 0, count);
         // IBM's Java client leaves some eyecatchers in ASCII when all else is EBCDIC.
         let is_ascii = cfg!(feature = "ebcdic") && value.first_chunk() == Some(&shape.id);
         shape.decode(value, self.dialect);
@@ -117,17 +123,7 @@ impl<'a> Reader<'a> {
         }
         if shape.id != [0; 4] && value.first_chunk() != Some(&shape.id) {
             self.fail(CodecError::Eyecatcher(shape.id));
-        }
-    }
-
-    #[inline(never)]
-    fn read_versioned(&mut self, value: &mut [u8], shape: &Shape) {
-        let version = self.rest.get(4..).and_then(<[u8]>::first_chunk);
-        let version = version.map_or(1, |&word| self.dialect.word(word));
-        let length = shape.len_for(version as u32, value.len());
-        // Even with a bad version, a wrong eyecatcher is the better complaint.
-        self.read(value, shape, length.unwrap_or(4));
-        if length.is_none() {
+        } else if length.is_none() {
             self.fail(CodecError::Version(shape.id));
         }
     }
@@ -136,12 +132,13 @@ impl<'a> Reader<'a> {
 impl<'a> Codec<'a> for Reader<'a> {
     #[inline(always)]
     fn structure<S: Structure>(&mut self, value: &mut S) {
-        self.read_versioned(value.as_bytes_mut(), S::SHAPE);
+        self.read(value.as_bytes_mut(), S::SHAPE);
     }
 
     #[inline(always)]
     fn prefix<S: Structure>(&mut self, value: &mut S, length: usize) {
-        self.read(value.as_bytes_mut(), S::SHAPE, length);
+        const { assert!(S::SHAPE.lengths.is_empty()) };
+        self.read(within_mut(value.as_bytes_mut(), 0, length), S::SHAPE);
     }
 
     #[inline(always)]
@@ -175,13 +172,14 @@ pub struct Writer<'b> {
     buffer: &'b mut [u8],
     position: usize,
     dialect: Dialect,
-    error: Option<CodecError>,
+    /// A structure whose version we do not know.
+    misfit: Option<&'static Shape>,
 }
 
 impl<'b> Writer<'b> {
     /// Starts at the first byte of `buffer`, and writes in `dialect`.
     pub fn new(buffer: &'b mut [u8], dialect: Dialect) -> Self {
-        Self { buffer, position: 0, dialect, error: None }
+        Self { buffer, position: 0, dialect, misfit: None }
     }
 
     /// How the bytes are written.
@@ -197,8 +195,8 @@ impl<'b> Writer<'b> {
     /// The number of bytes written, or the first error. After [`CodecError::Short`],
     /// [`position`](Codec::position) is the size that the buffer needs.
     pub fn finish(&self) -> Result<usize, CodecError> {
-        match self.error {
-            Some(error) => Err(error),
+        match self.misfit {
+            Some(shape) => Err(CodecError::Version(shape.id)),
             None if self.position > self.buffer.len() => Err(CodecError::Short),
             None => Ok(self.position),
         }
@@ -234,20 +232,15 @@ impl<'b> Writer<'b> {
     /// Appends a structure, as long as its version says.
     #[inline(always)]
     pub fn put_structure<S: Structure>(&mut self, value: &S) {
-        self.write_versioned(value.as_bytes(), S::SHAPE);
+        self.write(value.as_bytes(), S::SHAPE);
     }
 
     #[inline(never)]
-    fn write(&mut self, value: &[u8], shape: &Shape, length: usize) {
+    fn write(&mut self, value: &[u8], shape: &'static Shape) {
         let dialect = self.dialect;
-        shape.encode(self.put(value.get(..length).unwrap_or(value)), dialect);
-    }
-
-    #[inline(never)]
-    fn write_versioned(&mut self, value: &[u8], shape: &Shape) {
         match shape.len_of(value) {
-            Some(length) => self.write(value, shape, length),
-            None => self.error = self.error.or(Some(CodecError::Version(shape.id))),
+            Some(length) => shape.encode(self.put(within(value, 0, length)), dialect),
+            None => self.misfit = self.misfit.or(Some(shape)),
         }
     }
 }
@@ -260,7 +253,8 @@ impl<'a> Codec<'a> for Writer<'_> {
 
     #[inline(always)]
     fn prefix<S: Structure>(&mut self, value: &mut S, length: usize) {
-        self.write(value.as_bytes(), S::SHAPE, length);
+        const { assert!(S::SHAPE.lengths.is_empty()) };
+        self.write(within(value.as_bytes(), 0, length), S::SHAPE);
     }
 
     #[inline(always)]

@@ -7,14 +7,22 @@ use super::ebcdic::{self, Page};
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum ByteOrder {
     /// Most significant first.
-    Big = 1,
+    Big,
     /// Least significant first.
-    Little = 2,
+    Little,
+}
+
+impl ByteOrder {
+    /// How a segment header names it.
+    pub const fn code(self) -> u8 {
+        self as u8 + 1
+    }
 }
 
 /// A byte order and a character set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(align(4))]
 pub struct Dialect {
     /// The order of integers.
     pub order: ByteOrder,
@@ -25,6 +33,15 @@ pub struct Dialect {
 impl Dialect {
     /// The form that structures have in memory: little-endian ISO 8859-1.
     pub const CANONICAL: Self = Self { order: ByteOrder::Little, ccsid: 819 };
+
+    /// All zeros, for state that has yet to learn its peer's.
+    pub(crate) const UNSET: Self = Self { order: ByteOrder::Big, ccsid: 0 };
+
+    /// Whether it is one of the usual two that need no conversion.
+    #[inline(always)]
+    pub(super) fn is_canonical(self) -> bool {
+        self.order == ByteOrder::Little && matches!(self.ccsid, 819 | 1208)
+    }
 
     /// The EBCDIC page of its text, or `None` for the ASCII family.
     #[inline]

@@ -1,6 +1,7 @@
 //! The types that a structure's fields may have.
 
 use core::fmt;
+use core::ops::Range;
 
 /// What a field holds, as far as conversion and code generation care.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +65,18 @@ impl FieldInfo {
     }
 }
 
+/// Where the field called `name` lies among `fields`.
+#[expect(clippy::panic, reason = "runs in the compiler")]
+pub(crate) const fn span(fields: &[FieldInfo], name: &str) -> Range<usize> {
+    match fields {
+        [field, ..] if field.name.eq_ignore_ascii_case(name) => {
+            field.offset..field.offset + field.size
+        }
+        [_, later @ ..] => span(later, name),
+        [] => panic!("the structure has no such field"),
+    }
+}
+
 #[cfg(feature = "defmt")]
 impl defmt::Format for FieldInfo {
     fn format(&self, f: defmt::Formatter<'_>) {
@@ -81,7 +94,9 @@ pub(super) fn load_array<const N: usize>(bytes: &[u8]) -> [u8; N] {
 
 #[inline(always)]
 pub(super) fn store_array<const N: usize>(array: [u8; N], bytes: &mut [u8]) {
-    if let Some(place) = bytes.first_chunk_mut() {
+    if !super::FAVOURS_SPEED && N > 12 {
+        super::copy(bytes.get_mut(..N).unwrap_or_default(), &array);
+    } else if let Some(place) = bytes.first_chunk_mut() {
         *place = array;
     }
 }

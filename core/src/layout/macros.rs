@@ -147,6 +147,15 @@ macro_rules! layout {
     };
 }
 
+/// The bytes of one field, for where a copy of its value would cost flash.
+macro_rules! place {
+    ($value:ident as $structure:ident.$field:ident) => {{
+        use $crate::layout::Structure;
+        let span = const { $crate::layout::span($structure::FIELDS, stringify!($field)) };
+        $structure::as_bytes_mut(&mut $value).get_mut(span).unwrap_or_default()
+    }};
+}
+
 /// What codes and flags have in common.
 macro_rules! named {
     ($name:ident($int:ty) $prefix:literal { $($entry:ident = $value:expr,)* }) => {

@@ -13,15 +13,19 @@ mod dialect;
 pub mod ebcdic;
 mod field;
 mod shape;
+mod slices;
 mod text;
 
 use core::fmt;
 
 pub use cursor::{Codec, CodecError, Reader, Writer};
 pub use dialect::{ByteOrder, Dialect};
+pub(crate) use field::span;
 pub use field::{BigEndian, Field, FieldInfo, Kind, Pointer};
 pub use shape::Shape;
 pub(crate) use shape::{count_runs, runs};
+pub(crate) use slices::{copy, within, within_mut};
+pub(crate) use text::pad;
 pub use text::{Bytes, BytesError, Secret, Text, TextError};
 
 /// A structure with a fixed layout.
@@ -51,15 +55,6 @@ pub trait Named {
     const PREFIX: &'static str;
     /// Each name, without the prefix, and its value.
     const NAMES: &'static [(&'static str, i32)];
-}
-
-/// Copies as many bytes as both slices hold, and says how many.
-pub(crate) fn copy(to: &mut [u8], from: &[u8]) -> usize {
-    let count = to.len().min(from.len());
-    if let (Some(to), Some(from)) = (to.get_mut(..count), from.get(..count)) {
-        to.copy_from_slice(from);
-    }
-    count
 }
 
 pub(crate) fn debug_structure<S: Structure>(value: &S, f: &mut fmt::Formatter<'_>) -> fmt::Result {

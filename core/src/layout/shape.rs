@@ -3,7 +3,7 @@
 //! Field names would fill a microcontroller's flash, so the compiler boils each structure's fields
 //! down to a few bytes. Each is a run: a treatment in the top two bits and a length in the rest.
 
-use super::{ByteOrder, Dialect, Field, FieldInfo, Kind};
+use super::{ByteOrder, Dialect, FAVOURS_SPEED, Field, FieldInfo, Kind};
 
 const LENGTH: u8 = 0x3f;
 const KEEP: u8 = 0x00;
@@ -75,13 +75,19 @@ impl Shape {
     }
 
     /// Turns canonical `bytes`, which may stop after any field, into a peer's.
+    #[inline(always)]
     pub(crate) fn encode(&self, bytes: &mut [u8], dialect: Dialect) {
-        self.convert(bytes, dialect.order, dialect.page().map(|page| &page.from_latin1));
+        if !(FAVOURS_SPEED && dialect.is_canonical()) {
+            self.convert(bytes, dialect.order, dialect.page().map(|page| &page.from_latin1));
+        }
     }
 
     /// The reverse of [`encode`](Self::encode).
+    #[inline(always)]
     pub(crate) fn decode(&self, bytes: &mut [u8], dialect: Dialect) {
-        self.convert(bytes, dialect.order, dialect.page().map(|page| &page.to_latin1));
+        if !(FAVOURS_SPEED && dialect.is_canonical()) {
+            self.convert(bytes, dialect.order, dialect.page().map(|page| &page.to_latin1));
+        }
     }
 
     #[inline(never)]

@@ -100,6 +100,12 @@ impl<const N: usize> Text<N> {
         Self(bytes)
     }
 
+    /// As [`from_field`](Self::from_field), in place.
+    #[inline(always)]
+    pub(crate) fn fill(&mut self, bytes: &[u8]) {
+        pad(&mut self.0, bytes);
+    }
+
     /// All `N` bytes.
     pub const fn padded(&self) -> &[u8; N] {
         &self.0
@@ -127,7 +133,7 @@ impl<const N: usize> Text<N> {
 
 /// Fills `field` with `text` up to its first NUL, and then with blanks.
 #[inline(never)]
-fn pad(field: &mut [u8], mut text: &[u8]) {
+pub(crate) fn pad(field: &mut [u8], mut text: &[u8]) {
     for place in field {
         *place = b' ';
         if let [byte @ 1..=u8::MAX, rest @ ..] = text {
@@ -183,7 +189,7 @@ impl<const N: usize> Field for Text<N> {
     const SIZE: usize = N;
     const KIND: Kind = Kind::Text;
 
-    #[inline]
+    #[inline(always)]
     fn load(bytes: &[u8]) -> Self {
         Self::from_field(bytes)
     }

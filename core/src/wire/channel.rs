@@ -122,7 +122,7 @@ layout! {
         /// Ways to compress headers: 0 is none, 0xff an unused slot.
         header_compression set_header_compression: Bytes<2> = only_none(),
         /// Ways to compress messages, likewise.
-        message_compression set_message_compression: Bytes<16> = only_none(),
+        message_compression set_message_compression: Bytes<16> = const { only_none() },
         /// Zero.
         reserved3 set_reserved3: u16,
         /// Bytes between renewals of the TLS key.
@@ -150,14 +150,13 @@ layout! {
         /// The second way.
         second_protection set_second_protection: Protection = Protection::UNUSED,
         /// Eight more slots, all unused.
-        more_protections set_more_protections: Bytes<16> = Bytes([0xff; 16]),
+        more_protections set_more_protections: Bytes<16> = const { Bytes([0xff; 16]) },
         /// Feeds the scrambling of passwords.
         random set_random: Bytes<12>,
     }
 }
 
-#[inline(always)]
-fn only_none<const N: usize>() -> Bytes<N> {
+const fn only_none<const N: usize>() -> Bytes<N> {
     let mut list = [0xff; N];
     if let Some(first) = list.first_mut() {
         *first = 0;
@@ -259,14 +258,23 @@ codes! {
 impl StatusCode {
     /// The reason that IBM's Java client reports when a server refuses a channel with this code.
     pub fn reason(self) -> Reason {
-        match self.0 {
-            1 => Reason::UNKNOWN_CHANNEL_NAME,
-            2 | 10..=14 | 16 | 18 => Reason::CHANNEL_CONFIG_ERROR,
-            22 | 23 => Reason::CHANNEL_NOT_AVAILABLE,
-            24 | 25 | 28 => Reason::JSSE_ERROR,
-            32 => Reason::STANDBY_Q_MGR,
-            _ => Reason::Q_MGR_NOT_AVAILABLE,
+        // Sets of codes, a bit for each, take less flash than a `match`.
+        const fn set(codes: &[u32]) -> u32 {
+            match codes {
+                [code, others @ ..] => 1 << (*code - 1) | set(others),
+                [] => 0,
+            }
         }
+        static REASONS: [(u32, Reason); 5] = [
+            (set(&[1]), Reason::UNKNOWN_CHANNEL_NAME),
+            (set(&[2, 10, 11, 12, 13, 14, 16, 18]), Reason::CHANNEL_CONFIG_ERROR),
+            (set(&[22, 23]), Reason::CHANNEL_NOT_AVAILABLE),
+            (set(&[24, 25, 28]), Reason::JSSE_ERROR),
+            (set(&[32]), Reason::STANDBY_Q_MGR),
+        ];
+        let bit = 1_u32.unbounded_shl(self.0.wrapping_sub(1) as u32);
+        let row = REASONS.iter().find(|(codes, _)| codes & bit != 0);
+        row.map_or(Reason::Q_MGR_NOT_AVAILABLE, |row| row.1)
     }
 }
 

@@ -92,7 +92,7 @@ layout! {
 }
 
 /// Which messages a handle wants. It stands until the next one.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Selection {
     /// The fixed part.
@@ -105,6 +105,23 @@ pub struct Selection {
     pub group_id: Id,
     /// The token to match.
     pub token: Bytes<16>,
+}
+
+impl Selection {
+    /// No selection, since none has version 0 of MQMD.
+    pub const NONE: Self = Self {
+        head: SelectionHead::zeroed(),
+        msg_id: Id::NONE,
+        correl_id: Id::NONE,
+        group_id: Id::NONE,
+        token: Bytes::NONE,
+    };
+}
+
+impl Default for Selection {
+    fn default() -> Self {
+        Self::NONE
+    }
 }
 
 layout! {

@@ -205,8 +205,7 @@ impl<'a> Frame<'a> {
 
     /// Shows every part to `visitor`, in wire order.
     pub fn visit(&mut self, visitor: &mut impl Codec<'a>) {
-        self.header.walk_prefix(visitor);
-        visitor.structure(&mut self.header.tail);
+        self.header.visit(visitor);
         self.body.walk(visitor, self.header.kind());
         let mut data = self.data;
         if let Body::Xa { verb: XaVerb::Recover(_), .. } = self.body {

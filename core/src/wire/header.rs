@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::layout::{ByteOrder, Bytes, Codec, CodecError, Dialect, Reader, Writer};
+use crate::layout::{BigEndian, ByteOrder, Bytes, Codec, CodecError, Dialect, Field};
 use crate::mqi::Encoding;
 
 codes! {
@@ -129,6 +129,7 @@ impl Form {
     }
 
     /// The form that an eyecatcher names, in ASCII or EBCDIC.
+    #[inline(always)]
     pub fn of(mut eyecatcher: [u8; 4]) -> Option<Self> {
         if eyecatcher[0] != b'T' {
             Dialect { ccsid: 500, ..Dialect::CANONICAL }.decode_text(&mut eyecatcher);
@@ -161,6 +162,19 @@ layout! {
         ccsid set_ccsid: u16,
         /// Zero.
         reserved set_reserved: u16,
+    }
+}
+
+impl HeaderTail {
+    /// Between canonical bytes and the order that it names, either way. Every segment pays for
+    /// this, so it does without the table walker.
+    #[inline(always)]
+    fn reorder(&mut self) {
+        if self.byte_order() == ByteOrder::Big.code() {
+            self.set_encoding(Encoding(self.encoding().0.swap_bytes()));
+            self.set_ccsid(self.ccsid().swap_bytes());
+            self.set_reserved(self.reserved().swap_bytes());
+        }
     }
 }
 
@@ -216,7 +230,7 @@ impl Header {
     #[inline]
     pub fn new(form: Form, dialect: Dialect, kind: SegmentType) -> Self {
         let mut tail = HeaderTail::zeroed();
-        tail.set_byte_order(dialect.order as u8)
+        tail.set_byte_order(dialect.order.code())
             .set_ccsid(dialect.ccsid)
             .set_segment_type(kind)
             .set_control(Control::WHOLE)
@@ -237,7 +251,7 @@ impl Header {
     }
 
     /// How its body is written.
-    #[inline]
+    #[inline(always)]
     pub fn dialect(&self) -> Dialect {
         let order = if self.tail.byte_order() == 1 { ByteOrder::Big } else { ByteOrder::Little };
         Dialect { order, ccsid: self.tail.ccsid() }
@@ -262,44 +276,62 @@ impl Header {
     pub fn decode(bytes: &[u8]) -> Result<Self, WireError> {
         let short = WireError::Codec(CodecError::Short);
         let form = Form::of(*bytes.first_chunk().ok_or(short)?).ok_or(WireError::NotMq)?;
-        let mut header = Self::new(form, Dialect::CANONICAL, SegmentType(0));
-        let mut reader = Reader::new(bytes, BIG_ENDIAN);
-        reader.take(4);
-        header.walk_prefix(&mut reader);
-        let tail = reader.finish()?;
-        let order = match tail.first() {
-            Some(1) => ByteOrder::Big,
-            Some(2) | None => ByteOrder::Little,
-            Some(_) => return Err(WireError::ByteOrder),
-        };
-        let mut reader = Reader::new(tail, Dialect { order, ..Dialect::CANONICAL });
-        reader.prefix(&mut header.tail, HeaderTail::LEN);
-        reader.finish()?;
-        if (header.length as usize) < form.header_len() {
-            return Err(WireError::Length);
+        let header = Self::read(form, bytes.get(..form.header_len()).ok_or(short)?);
+        header.flaw().map_or(Ok(header), Err)
+    }
+
+    /// Takes a header of this `form` as it stands. `bytes` must hold all of it.
+    #[inline(always)]
+    pub(crate) fn read(form: Form, bytes: &[u8]) -> Self {
+        let from = |offset: usize| bytes.get(offset..).unwrap_or_default();
+        let word = |offset| BigEndian::load(from(offset)).0;
+        let (conversation, request) =
+            if form == Form::Conversation { (word(8), word(12)) } else { (1, 0) };
+        let tail = from(form.header_len() - HeaderTail::LEN).first_chunk();
+        let mut tail = HeaderTail(*tail.unwrap_or(&[0; _]));
+        tail.reorder();
+        Self { form, length: word(4), conversation, request, tail }
+    }
+
+    /// Why no segment can follow it.
+    #[inline(always)]
+    pub(crate) fn flaw(&self) -> Option<WireError> {
+        if !matches!(self.tail.byte_order(), 1 | 2) {
+            Some(WireError::ByteOrder)
+        } else if (self.length as usize) < self.form.header_len() {
+            Some(WireError::Length)
+        } else {
+            (self.tail.control2() & COMPRESSED != 0).then_some(WireError::Compressed)
         }
-        if header.tail.control2() & COMPRESSED != 0 {
-            return Err(WireError::Compressed);
-        }
-        Ok(header)
     }
 
     /// Encodes the header at the start of `buffer`, which must have room for it.
-    pub fn encode(&mut self, buffer: &mut [u8]) {
-        let dialect = self.dialect();
-        let mut writer = Writer::new(buffer, Dialect { order: ByteOrder::Big, ..dialect });
-        writer.put_text(&[b'T', b'S', b'H', self.form as u8]);
-        self.walk_prefix(&mut writer);
-        let start = writer.position();
-        Writer::new(buffer.get_mut(start..).unwrap_or_default(), dialect).structure(&mut self.tail);
+    #[inline(always)]
+    pub fn encode(&self, buffer: &mut [u8]) {
+        let place = buffer.get_mut(..self.form.header_len()).unwrap_or_default();
+        let Some((prefix, tail)) = place.split_last_chunk_mut::<{ HeaderTail::LEN }>() else {
+            return;
+        };
+        let mut eyecatcher = [b'T', b'S', b'H', self.form as u8];
+        self.dialect().encode_text(&mut eyecatcher);
+        let mut word = |index: usize, word| {
+            BigEndian(word).store(prefix.get_mut(4 * index..).unwrap_or_default());
+        };
+        word(0, u32::from_be_bytes(eyecatcher));
+        word(1, self.length);
+        // The shorter forms have no room for these.
+        word(2, self.conversation);
+        word(3, self.request);
+        let mut ordered = self.tail.clone();
+        ordered.reorder();
+        *tail = ordered.0;
     }
 
-    /// The words between the eyecatcher and the tail, which are always big-endian.
-    #[inline(always)]
-    pub(super) fn walk_prefix<'a>(&mut self, codec: &mut impl Codec<'a>) {
+    /// Shows every part to `visitor`.
+    pub(super) fn visit<'a>(&mut self, visitor: &mut impl Codec<'a>) {
         let mut word = |name, value: &mut u32| {
             let mut signed = *value as i32;
-            codec.word(name, &mut signed);
+            visitor.word(name, &mut signed);
             *value = signed as u32;
         };
         word("segment_length", &mut self.length);
@@ -307,6 +339,7 @@ impl Header {
             word("conversation_id", &mut self.conversation);
             word("request_id", &mut self.request);
         }
+        visitor.structure(&mut self.tail);
     }
 
     /// Fits as much of `data_left` as an agreed `segment_size` allows behind `head_len` bytes of
@@ -344,7 +377,6 @@ pub(crate) fn zeros(count: usize) -> &'static [u8] {
     [0; 3].get(..count).unwrap_or_default()
 }
 
-const BIG_ENDIAN: Dialect = Dialect { order: ByteOrder::Big, ..Dialect::CANONICAL };
 const COMPRESSED: u8 = 0x03;
 
 impl From<CodecError> for WireError {

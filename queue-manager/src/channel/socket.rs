@@ -207,7 +207,7 @@ impl Socket {
             // The server states its own byte order, but does not make an EBCDIC client read ASCII.
             let own = Dialect::CANONICAL;
             let ccsid = request.dialect().page().map_or(own.ccsid, |_| request.dialect().ccsid);
-            header.tail.set_byte_order(own.order as u8).set_ccsid(ccsid);
+            header.tail.set_byte_order(own.order.code()).set_ccsid(ccsid);
         } else {
             header.tail.set_encoding(request.dialect().order.into());
         }

@@ -1,6 +1,6 @@
 //! A socket of the standard library, with deadlines.
 
-use std::io::{self, IoSlice, IoSliceMut, Read};
+use std::io::{self, IoSlice, IoSliceMut};
 use std::net::SocketAddr;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use socket2::SockRef;
 
 use super::sockets::Listed;
-use crate::driver::{Pace, Socket, new_socket, send, transferred};
+use crate::driver::{Pace, Socket, new_socket, receive, remaining, send, transferred};
 use crate::outwait::outwait;
 
 pub(crate) struct BlockingSocket {
@@ -28,11 +28,11 @@ impl Timeout {
 
     fn transfer(
         &mut self,
-        until: Instant,
+        wait: Duration,
         set: impl FnOnce(Option<Duration>) -> io::Result<()>,
         transfer: impl FnOnce() -> io::Result<usize>,
     ) -> io::Result<Option<usize>> {
-        let millis = remaining(until).as_millis() as u64 + 1;
+        let millis = wait.as_millis() as u64 + 1;
         if self.0 > Duration::from_millis(millis) {
             self.0 = Duration::from_millis(1 << millis.ilog2());
             set(Some(self.0))?;
@@ -64,16 +64,15 @@ impl Socket for BlockingSocket {
     async fn read(
         &mut self,
         to: &mut [IoSliceMut<'_>],
-        until: Instant,
+        wait: Duration,
     ) -> io::Result<Option<usize>> {
-        let mut stream = &*self.stream;
         let set = |timeout| self.stream.set_read_timeout(timeout);
-        self.reading.transfer(until, set, || stream.read_vectored(to))
+        self.reading.transfer(wait, set, || receive((&*self.stream).into(), to))
     }
 
     fn read_now(&mut self, to: &mut [IoSliceMut<'_>]) -> io::Result<Option<usize>> {
         self.stream.set_nonblocking(true)?;
-        let result = (&*self.stream).read_vectored(to);
+        let result = receive((&*self.stream).into(), to);
         self.stream.set_nonblocking(false)?;
         transferred(result)
     }
@@ -82,20 +81,16 @@ impl Socket for BlockingSocket {
         &mut self,
         from: &[IoSlice<'_>],
         pace: Pace,
-        until: Instant,
+        wait: Duration,
     ) -> io::Result<usize> {
         let set = |timeout| self.stream.set_write_timeout(timeout);
         let send = || send((&*self.stream).into(), from, pace);
-        Ok(self.writing.transfer(until, set, send)?.unwrap_or(0))
+        Ok(self.writing.transfer(wait, set, send)?.unwrap_or(0))
     }
 
-    async fn sleep(until: Instant) {
-        thread::sleep(remaining(until));
+    async fn sleep(wait: Duration) {
+        thread::sleep(wait);
     }
-}
-
-fn remaining(until: Instant) -> Duration {
-    until.saturating_duration_since(Instant::now())
 }
 
 #[test]

@@ -115,8 +115,7 @@ impl<S: Socket> Driver<S> {
 
         *step = ConnectStep::Channel;
         let mut config = settings.config(endpoint, address.ip());
-        config.timeouts.connect =
-            until.saturating_duration_since(Instant::now()).as_millis() as u32;
+        config.timeouts.connect = super::remaining(until).as_millis() as u32;
         self.connection.reset();
         (self.stream, self.failure) = (Some(stream), None);
         let mut connect = Connect::new(&config);

@@ -4,91 +4,26 @@
 //! never yields, so its futures finish in one poll.
 
 mod dial;
+mod socket;
 mod stream;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg_attr(not(feature = "tls"), path = "no_tls.rs")]
 mod tls;
 
-use std::io::{self, IoSlice, IoSliceMut};
+use std::io;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use mqlet_core::client::{self as core, Call, Cause, Collect, Connection, Reply, Step};
-use socket2::SockRef;
 
 pub(crate) use self::dial::new_socket;
 pub use self::dial::{Attempt, ConnectStep};
+pub(crate) use self::socket::{Pace, Socket, receive, remaining, send, transferred};
 use self::stream::Stream;
 use crate::{Error, Result};
-
-/// A TCP connection, and what else a runtime provides. Each wait ends at `until` at the latest.
-pub(crate) trait Socket: Sized {
-    /// Whether its futures yield, so that a call can be dropped half-way.
-    const YIELDS: bool;
-
-    /// Runs a job that takes no deadline, on a thread that can be left behind. Gives `None` if it
-    /// has not ended.
-    async fn outwait<T: Send + 'static>(
-        job: impl FnOnce() -> T + Send + 'static,
-        until: Instant,
-    ) -> io::Result<Option<T>>;
-
-    async fn connect(to: SocketAddr, from: Option<SocketAddr>, until: Instant) -> io::Result<Self>;
-
-    /// Gives `None` if nothing has come, which it may do early. Cancelling it loses no byte.
-    async fn read(
-        &mut self,
-        to: &mut [IoSliceMut<'_>],
-        until: Instant,
-    ) -> io::Result<Option<usize>>;
-
-    /// As [`read`](Self::read), but never waits.
-    fn read_now(&mut self, to: &mut [IoSliceMut<'_>]) -> io::Result<Option<usize>>;
-
-    /// Gives 0 if nothing could be written, which it may do early. Cancelling it sends no byte.
-    async fn write(
-        &mut self,
-        from: &[IoSlice<'_>],
-        pace: Pace,
-        until: Instant,
-    ) -> io::Result<usize>;
-
-    async fn sleep(until: Instant);
-}
-
-/// When the system is to send the bytes of a write.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pace {
-    /// At once, with all before them.
-    Now,
-    /// When they fill a packet, or after 200 ms at the latest. Only Linux tells the difference.
-    Lingering,
-}
-
-/// One system call, which raises no SIGPIPE: that would kill a C program that has not ignored it.
-pub(crate) fn send(socket: SockRef<'_>, from: &[IoSlice<'_>], pace: Pace) -> io::Result<usize> {
-    let (always, lingering) = cfg_select! {
-        target_os = "linux" => { (libc::MSG_NOSIGNAL, libc::MSG_MORE) }
-        // Apple's systems have an option against SIGPIPE, which `socket2` sets.
-        any(not(unix), target_vendor = "apple") => { (0, 0) }
-        _ => { (libc::MSG_NOSIGNAL, 0) }
-    };
-    socket.send_vectored_with_flags(from, always | if pace == Pace::Now { 0 } else { lingering })
-}
-
-/// Takes a transfer that merely did not happen for `None`.
-pub(crate) fn transferred(result: io::Result<usize>) -> io::Result<Option<usize>> {
-    use io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
-    match result {
-        // Windows reports a socket's own timeout as `TimedOut`. Elsewhere that is a dead peer.
-        Err(error) if error.kind() == TimedOut && cfg!(windows) => Ok(None),
-        Err(error) if matches!(error.kind(), WouldBlock | Interrupted) => Ok(None),
-        result => result.map(Some),
-    }
-}
 
 /// Ends the wait of a blocking get, from another thread or a Ctrl-C handler.
 #[derive(Clone, Debug, Default)]
@@ -112,10 +47,10 @@ impl Interrupter {
     }
 
     /// A blocked thread cannot be woken, so it looks up now and then if anybody could interrupt.
-    fn bound(&self, until: Instant) -> Instant {
+    fn bound(&self, wait: Duration) -> Duration {
         match Arc::strong_count(&self.0) {
-            1 => until,
-            _ => until.min(Instant::now() + Duration::from_millis(64)),
+            1 => wait,
+            _ => wait.min(Duration::from_millis(64)),
         }
     }
 }
@@ -129,6 +64,16 @@ pub(crate) enum Arguments {
     Kept,
     /// Gone. Only the call's result is left to collect.
     Gone,
+}
+
+/// How long the driver stays with a call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Patience {
+    /// To its end.
+    Full,
+    /// To its end, which a get reaches without waiting any longer.
+    Hurried,
+    UntilWritten,
 }
 
 /// Holds the structures of any call that fits in a segment of the usual size.
@@ -174,38 +119,42 @@ impl<S: Socket> Driver<S> {
             self.connection.start()?;
             self.arguments = if at == Arguments::Kept { at } else { Arguments::Borrowed };
         }
-        self.finish(call, is_resumed, at != Arguments::Gone).await
+        let patience = match at {
+            Arguments::Gone => Patience::UntilWritten,
+            _ if is_resumed => Patience::Hurried,
+            _ => Patience::Full,
+        };
+        self.finish(call, patience).await
     }
 
     /// The result of a call that was [abandoned](Self::abandon) and whose arguments are gone.
     pub async fn collect(&mut self) -> Result<Reply> {
-        self.finish(&mut Collect, false, true).await
+        self.finish(&mut Collect, Patience::Full).await
     }
 
-    async fn finish(
-        &mut self,
-        call: &mut (dyn Call + Send),
-        hurries: bool,
-        waits: bool,
-    ) -> Result<Reply> {
-        let (mut collect, mut has_sent) = (Collect, false);
+    async fn finish(&mut self, call: &mut (dyn Call + Send), patience: Patience) -> Result<Reply> {
+        let (mut collect, mut has_sent, mut may_have_waited) = (Collect, false, true);
         let (mut call, mut spare): (&mut (dyn Call + Send), _) = (call, Some(&mut collect));
         loop {
-            if hurries || self.interrupter.is_raised() {
+            if patience == Patience::Hurried || self.interrupter.is_raised() {
                 self.connection.interrupt();
             }
-            self.now = self.clock();
-            let at = |deadline: core::Instant| self.origin + Duration::from_millis(deadline.0);
+            if std::mem::replace(&mut may_have_waited, true) {
+                self.now = self.clock();
+            }
+            let wait = |until: core::Instant| Duration::from_millis(until.millis_since(self.now));
             match (self.connection.poll(self.now, call), &mut self.stream) {
                 (Step::Done(result), _) => {
                     self.close_if_ended();
                     return result.map_err(|error| self.explain(error));
                 }
                 (Step::Send { output, deadline }, Some(stream)) => {
-                    let result = stream.write(output, at(deadline)).await;
+                    let result = stream.write(output, wait(deadline)).await;
                     has_sent |= self.sent(result);
                 }
-                (Step::Receive { .. }, Some(_)) if has_sent && !waits => {
+                (Step::Receive { .. }, Some(_))
+                    if has_sent && patience == Patience::UntilWritten =>
+                {
                     self.connection.cancel();
                     if self.connection.is_busy() {
                         self.arguments = Arguments::Gone;
@@ -216,8 +165,13 @@ impl<S: Socket> Driver<S> {
                     has_sent = false;
                 }
                 (Step::Receive { space, deadline }, Some(stream)) => {
-                    let until = self.interrupter.bound(at(deadline));
-                    let result = stream.read(space, Some(until)).await;
+                    let result = match stream.take_buffered(space) {
+                        0 => stream.read(space, Some(self.interrupter.bound(wait(deadline)))).await,
+                        count => {
+                            may_have_waited = false;
+                            Ok(count)
+                        }
+                    };
                     self.received(result);
                 }
                 (Step::Stalled, _) => {
@@ -257,8 +211,7 @@ impl<S: Socket> Driver<S> {
             let Some(stream) = &mut self.stream else { return };
             match self.connection.poll_idle(self.now) {
                 Step::Send { output, .. } => {
-                    let until = Instant::now() + Duration::from_millis(100);
-                    let result = stream.write(output, until).await;
+                    let result = stream.write(output, Duration::from_millis(100)).await;
                     if !self.sent(result) {
                         return;
                     }
@@ -302,7 +255,7 @@ impl<S: Socket> Driver<S> {
     /// Waits, unless interrupted. Says whether it was not.
     pub async fn sleep(&self, until: Instant) -> bool {
         while Instant::now() < until && !self.interrupter.is_raised() {
-            S::sleep(self.interrupter.bound(until)).await;
+            S::sleep(self.interrupter.bound(remaining(until))).await;
         }
         !self.interrupter.take()
     }

@@ -1,7 +1,7 @@
 //! Stands in for `tls` in a build without it, whose settings never ask for TLS.
 
 use std::io::{self, IoSlice};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::Pace;
 use super::stream::Plain;
@@ -31,17 +31,17 @@ impl Tls {
         &mut self,
         _: &mut Plain<S>,
         _: &mut [u8],
-        _: Option<Instant>,
+        _: Option<Duration>,
     ) -> io::Result<usize> {
         match *self {}
     }
 
     pub async fn write<S>(
         &mut self,
-        _: &mut Plain<S>,
+        _: &mut S,
         _: &[IoSlice<'_>],
         _: Pace,
-        _: Instant,
+        _: Duration,
     ) -> io::Result<usize> {
         match *self {}
     }

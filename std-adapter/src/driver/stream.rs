@@ -2,14 +2,19 @@
 
 use std::io::{self, IoSlice, IoSliceMut};
 use std::ops::Range;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use mqlet_core::client::Output;
 
 use super::tls::Tls;
 use super::{Pace, Socket};
 
+/// Up to this many bytes, a copy costs less than a vectored system call does.
+const SHORT: usize = 4 * 1024;
+
 pub(super) struct Stream<S> {
+    /// A short write, in one piece.
+    gathered: Vec<u8>,
     plain: Plain<S>,
     tls: Option<Box<Tls>>,
 }
@@ -24,24 +29,37 @@ impl<S: Socket> Stream<S> {
         if let Some(tls) = &mut tls {
             tls.handshake(&mut plain, until).await?;
         }
-        Ok(Self { plain, tls })
+        Ok(Self { gathered: Vec::new(), plain, tls })
     }
 
-    /// Gives 0 if nothing has come by `until`, or at once without one. The end is an error.
-    pub async fn read(&mut self, space: &mut [u8], until: Option<Instant>) -> io::Result<usize> {
+    /// Hands over plain bytes that an earlier read brought, if there are any.
+    pub fn take_buffered(&mut self, space: &mut [u8]) -> usize {
+        if self.tls.is_some() { 0 } else { self.plain.take_buffered(space) }
+    }
+
+    /// Gives 0 if nothing has come after `wait`, or at once without one. The end is an error.
+    pub async fn read(&mut self, space: &mut [u8], wait: Option<Duration>) -> io::Result<usize> {
         match &mut self.tls {
-            Some(tls) => tls.read(&mut self.plain, space, until).await,
-            None => self.plain.read(space, until).await,
+            Some(tls) => tls.read(&mut self.plain, space, wait).await,
+            None => self.plain.read(space, wait).await,
         }
     }
 
-    /// Gives 0 if nothing could be written by `until`.
-    pub async fn write(&mut self, output: Output<'_>, until: Instant) -> io::Result<usize> {
+    /// Gives 0 if nothing could be written within `wait`.
+    pub async fn write(&mut self, output: Output<'_>, wait: Duration) -> io::Result<usize> {
         let pace = if output.may_linger() { Pace::Lingering } else { Pace::Now };
-        let parts = output.vectored().map(IoSlice::new);
+        let parts = output.vectored();
+        let socket = &mut self.plain.socket;
         match &mut self.tls {
-            Some(tls) => tls.write(&mut self.plain, &parts, pace, until).await,
-            None => self.plain.socket.write(&parts, pace, until).await,
+            Some(tls) => tls.write(socket, &parts.map(IoSlice::new), pace, wait).await,
+            None if parts.iter().map(|part| part.len()).sum::<usize>() > SHORT => {
+                socket.write(&parts.map(IoSlice::new), pace, wait).await
+            }
+            None => {
+                self.gathered.clear();
+                parts.iter().for_each(|part| self.gathered.extend_from_slice(part));
+                socket.write(&[IoSlice::new(&self.gathered)], pace, wait).await
+            }
         }
     }
 
@@ -58,26 +76,31 @@ pub(super) struct Plain<S> {
 }
 
 impl<S: Socket> Plain<S> {
+    fn take_buffered(&mut self, space: &mut [u8]) -> usize {
+        let count = self.unread.len().min(space.len());
+        space[..count].copy_from_slice(&self.buffer[self.unread.start..][..count]);
+        self.unread.start += count;
+        count
+    }
+
     /// Reads into `space`, and what is beyond it into the buffer.
-    pub async fn read(&mut self, space: &mut [u8], until: Option<Instant>) -> io::Result<usize> {
+    pub async fn read(&mut self, space: &mut [u8], wait: Option<Duration>) -> io::Result<usize> {
         if !self.unread.is_empty() {
-            let count = self.unread.len().min(space.len());
-            space[..count].copy_from_slice(&self.buffer[self.unread.start..][..count]);
-            self.unread.start += count;
-            return Ok(count);
+            return Ok(self.take_buffered(space));
         }
-        let room = space.len();
+        let direct = if space.len() > SHORT { space.len() } else { 0 };
         let mut both = [IoSliceMut::new(space), IoSliceMut::new(&mut self.buffer)];
-        let count = match until {
-            Some(until) => self.socket.read(&mut both, until).await?,
-            None => self.socket.read_now(&mut both)?,
+        let to = &mut both[usize::from(direct == 0)..];
+        let count = match wait {
+            Some(wait) => self.socket.read(to, wait).await?,
+            None => self.socket.read_now(to)?,
         };
         let count = match count {
             Some(0) => return Err(closed()),
             count => count.unwrap_or(0),
         };
-        self.unread = 0..count.saturating_sub(room);
-        Ok(count.min(room))
+        self.unread = 0..count.saturating_sub(direct);
+        Ok(if direct == 0 { self.take_buffered(space) } else { count.min(direct) })
     }
 }
 

@@ -1,14 +1,14 @@
 //! rustls over either kind of socket.
 
 use std::io::{self, IoSlice, Read, Write};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use mqlet_core::client::Cause;
 use mqlet_tls::Side;
 use mqlet_tls::rustls::ClientConnection;
 
 use super::stream::{Plain, closed};
-use super::{Pace, Socket};
+use super::{Pace, Socket, remaining};
 use crate::settings::{Endpoint, TlsSettings};
 use crate::{Error, Result};
 
@@ -45,10 +45,10 @@ impl Tls {
             if Instant::now() >= until {
                 return Err(io::ErrorKind::TimedOut.into());
             }
-            self.flush(plain, Pace::Now, until).await?;
-            if let Err(error) = self.decrypt(plain, Some(until)).await {
+            self.flush(&mut plain.socket, Pace::Now, remaining(until)).await?;
+            if let Err(error) = self.decrypt(plain, Some(remaining(until))).await {
                 // The alert tells the server's log why.
-                _ = self.flush(plain, Pace::Now, until).await;
+                _ = self.flush(&mut plain.socket, Pace::Now, remaining(until)).await;
                 return Err(error);
             }
         }
@@ -59,7 +59,7 @@ impl Tls {
         &mut self,
         plain: &mut Plain<impl Socket>,
         space: &mut [u8],
-        until: Option<Instant>,
+        wait: Option<Duration>,
     ) -> io::Result<usize> {
         let mut may_wait = true;
         loop {
@@ -72,19 +72,19 @@ impl Tls {
             if plain.unread.is_empty() && !std::mem::take(&mut may_wait) {
                 return Ok(0);
             }
-            self.decrypt(plain, until).await?;
+            self.decrypt(plain, wait).await?;
         }
     }
 
     pub async fn write(
         &mut self,
-        plain: &mut Plain<impl Socket>,
+        socket: &mut impl Socket,
         parts: &[IoSlice<'_>],
         pace: Pace,
-        until: Instant,
+        wait: Duration,
     ) -> io::Result<usize> {
         let count = self.connection.writer().write_vectored(parts)?;
-        self.flush(plain, pace, until).await.map(|()| count)
+        self.flush(socket, pace, wait).await.map(|()| count)
     }
 
     pub fn is_torn(&self) -> bool {
@@ -94,9 +94,9 @@ impl Tls {
     async fn decrypt(
         &mut self,
         plain: &mut Plain<impl Socket>,
-        until: Option<Instant>,
+        wait: Option<Duration>,
     ) -> io::Result<()> {
-        plain.read(&mut [], until).await?;
+        plain.read(&mut [], wait).await?;
         if !plain.unread.is_empty() {
             let mut unread = &plain.buffer[plain.unread.clone()];
             plain.unread.start += self.connection.read_tls(&mut unread)?;
@@ -107,18 +107,22 @@ impl Tls {
 
     async fn flush(
         &mut self,
-        plain: &mut Plain<impl Socket>,
+        socket: &mut impl Socket,
         pace: Pace,
-        until: Instant,
+        mut wait: Duration,
     ) -> io::Result<()> {
         while self.connection.wants_write() {
             self.connection.write_tls(&mut self.records)?;
         }
-        let mut sent = 0;
+        let (mut sent, until) = (0, Instant::now() + wait);
         while sent < self.records.len() {
-            match plain.socket.write(&[IoSlice::new(&self.records[sent..])], pace, until).await? {
-                0 if Instant::now() >= until => return Err(io::ErrorKind::TimedOut.into()),
-                count => sent += count,
+            let count = socket.write(&[IoSlice::new(&self.records[sent..])], pace, wait).await?;
+            sent += count;
+            if sent < self.records.len() {
+                wait = remaining(until);
+            }
+            if count == 0 && wait.is_zero() {
+                return Err(io::ErrorKind::TimedOut.into());
             }
         }
         self.records.clear();

@@ -1,17 +1,16 @@
 //! A socket of tokio's, with deadlines.
 
-use std::io::{self, IoSlice, IoSliceMut, Read};
+use std::io::{self, IoSlice, IoSliceMut};
 use std::net::SocketAddr;
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use socket2::SockRef;
 use tokio::io::Interest;
 use tokio::net::{TcpSocket, TcpStream};
 use tokio::sync::oneshot;
-use tokio::time::{sleep_until, timeout_at};
+use tokio::time::{sleep, timeout, timeout_at};
 
-use crate::driver::{Pace, Socket, new_socket, send, transferred};
+use crate::driver::{Pace, Socket, new_socket, receive, send, transferred};
 
 pub(crate) struct TokioSocket(TcpStream);
 
@@ -19,7 +18,7 @@ impl TokioSocket {
     fn read_ready(&self, to: &mut [IoSliceMut<'_>]) -> io::Result<Option<usize>> {
         let (room, mut short) = (to.iter().map(|part| part.len()).sum(), None);
         let result = self.0.try_io(Interest::READABLE, || {
-            let count = (&*SockRef::from(&self.0)).read_vectored(to)?;
+            let count = receive((&self.0).into(), to)?;
             // With epoll a short read has emptied the socket. Saying so saves the next call a read.
             if cfg!(target_os = "linux") && count < room {
                 short = Some(count);
@@ -54,9 +53,9 @@ impl Socket for TokioSocket {
     async fn read(
         &mut self,
         to: &mut [IoSliceMut<'_>],
-        until: Instant,
+        wait: Duration,
     ) -> io::Result<Option<usize>> {
-        match timeout_at(until.into(), self.0.readable()).await {
+        match timeout(wait, self.0.readable()).await {
             Ok(ready) => ready.and_then(|()| self.read_ready(to)),
             Err(_) => self.read_now(to),
         }
@@ -64,22 +63,22 @@ impl Socket for TokioSocket {
 
     fn read_now(&mut self, to: &mut [IoSliceMut<'_>]) -> io::Result<Option<usize>> {
         // A runtime that was kept busy has not heard of the bytes yet, so ask the system itself.
-        transferred((&*SockRef::from(&self.0)).read_vectored(to))
+        transferred(receive((&self.0).into(), to))
     }
 
     async fn write(
         &mut self,
         from: &[IoSlice<'_>],
         pace: Pace,
-        until: Instant,
+        wait: Duration,
     ) -> io::Result<usize> {
-        let Ok(ready) = timeout_at(until.into(), self.0.writable()).await else { return Ok(0) };
+        let Ok(ready) = timeout(wait, self.0.writable()).await else { return Ok(0) };
         let send = || send((&self.0).into(), from, pace);
         Ok(transferred(ready.and_then(|()| self.0.try_io(Interest::WRITABLE, send)))?.unwrap_or(0))
     }
 
-    async fn sleep(until: Instant) {
-        sleep_until(until.into()).await;
+    async fn sleep(wait: Duration) {
+        sleep(wait).await;
     }
 }
 

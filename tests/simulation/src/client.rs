@@ -96,7 +96,10 @@ impl Client {
         let (link, config) = {
             let world = &mut *shared.borrow_mut();
             let mut config = Config::new(world.pick(&CHANNELS));
-            config.conversations = world.pick(&[0, 1, 10, 10]);
+            #[cfg(feature = "conversations")]
+            {
+                config.conversations = world.pick(&[0, 1, 10, 10]);
+            }
             config.segment_size = world.pick(&[1100, 1100, config.segment_size]);
             config.timeouts = world.plan.timeouts;
             (world.dial()?, config)
@@ -111,7 +114,11 @@ impl Client {
             has_dropped_work: false,
             wiretap: Wiretap::default(),
         };
-        let Config { channel, conversations, segment_size, .. } = config;
+        let Config { channel, segment_size, .. } = config;
+        let conversations = cfg_select! {
+            feature = "conversations" => { config.conversations }
+            _ => { 0 }
+        };
         let detail = fmt::from_fn(|f| {
             write!(
                 f,

@@ -1,7 +1,6 @@
 //! MQINQ, MQSET and MQSTAT.
 
 use super::Object;
-use crate::client::call::CallResult;
 use crate::client::transaction::Effect;
 use crate::client::{Call, Cause, Machine, Sink};
 use crate::layout::{Codec, Reader, Writer};
@@ -69,14 +68,10 @@ impl Call for Inquire<'_> {
         self.characters.space(offset, total)
     }
 
-    fn conclude(&mut self, machine: &mut Machine, result: CallResult) -> Option<CallResult> {
-        let length = result.map_or(0, |reply| reply.length);
-        machine
-            .link
-            .terms
-            .dialect
-            .decode_text(self.characters.get_mut(..length).unwrap_or_default());
-        Some(result)
+    fn conclude(&mut self, machine: &mut Machine) {
+        let length = machine.call.result().map_or(0, |reply| reply.length);
+        let characters = self.characters.get_mut(..length).unwrap_or_default();
+        machine.link.terms.dialect.decode_text(characters);
     }
 }
 
@@ -122,7 +117,7 @@ fn write_selectors(
     characters: usize,
 ) {
     if selectors.len() > MAX_SELECTORS {
-        return machine.call.fail(Reason::SELECTOR_LIMIT_EXCEEDED, Cause::Misuse);
+        return machine.refuse(Reason::SELECTOR_LIMIT_EXCEEDED);
     }
     let mut counts = AttributeCounts::new();
     counts.set_selectors(selectors.len() as u32).set_integers(integers as u32);

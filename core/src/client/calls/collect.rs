@@ -28,7 +28,7 @@ impl Call for Collect {
 
     fn reply(&mut self, machine: &mut Machine, _: &mut Reader<'_>) {
         let call = &mut machine.call;
-        match call.reading.request() {
+        match machine.receiver.header().kind().request() {
             SegmentType::MQOPEN | SegmentType::SPI if call.succeeded() && call.handle.0 > 0 => {
                 call.proceed(TIDY_UP);
             }

@@ -2,14 +2,14 @@
 
 use crate::client::call::Phase;
 use crate::client::link::State;
-use crate::client::time::Timer;
+use crate::client::time::{NEVER, Timer};
 use crate::client::transaction::{Coordination, Effect};
-use crate::client::{Call, Cause, Config, Credentials, Machine, Transport};
-use crate::layout::{Codec, Reader, Secret, Text, Writer};
+use crate::client::{Call, Cause, Config, Credentials, HAS_CONVERSATIONS, Machine, Transport};
+use crate::layout::{ByteOrder, Codec, Dialect, Reader, Text, Writer, pad};
 use crate::mqi::{ApplType, ConnectOptions, Handle, Id, Name, Reason};
 use crate::wire::{
-    Action, Authentication, Capabilities3, Conn, Control, Fcno, Form, InitialData, Protection,
-    Refused, SegmentType, SocketAction, UserId, level,
+    Action, Authentication, Capabilities3, Conn, Control, Fcno, InitialData, Protection, Refused,
+    SegmentType, SocketAction, UserId, level,
 };
 
 /// Negotiates the channel, says who we are, and connects.
@@ -17,7 +17,7 @@ use crate::wire::{
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Connect<'a> {
     config: &'a Config<'a>,
-    /// Who answered. Keep this call between polls, so that it is filled in.
+    /// Who answered, once the call is done. Keep the call between polls, so that this is filled in.
     pub peer: Peer,
 }
 
@@ -50,12 +50,10 @@ const MIN_SEGMENT_SIZE: u32 = 1024;
 
 impl<'a> Connect<'a> {
     /// Connects as `config` says.
-    #[inline]
+    #[inline(always)]
     pub fn new(config: &'a Config<'a>) -> Self {
-        Self {
-            config,
-            peer: const { Peer { name: Text::BLANK, id: Text::BLANK, connection_id: Id::NONE } },
-        }
+        let unset = Text::from_padded([0; _]);
+        Self { config, peer: Peer { name: unset, id: unset, connection_id: Id::NONE } }
     }
 
     /// The credentials, if they travel in a segment of their own. Outside TLS a current server
@@ -76,30 +74,39 @@ impl<'a> Connect<'a> {
     fn prepare(&mut self, machine: &mut Machine) -> bool {
         let (config, link) = (self.config, &mut machine.link);
         if link.state != State::New {
-            machine.call.fail(Reason::ALREADY_CONNECTED, Cause::Misuse);
+            machine.refuse(Reason::ALREADY_CONNECTED);
             return false;
         }
         link.enter(State::Connecting);
         // What IBM's client sends until the server has told its own.
-        self.peer.id = Text::from_field(b"CANNED_DATA");
+        self.peer.id.fill(b"CANNED_DATA");
         link.timeouts = config.timeouts;
+        link.terms.level = level::NEWEST;
+        // IBM's client opens in big-endian.
+        link.terms.dialect = Dialect { order: ByteOrder::Big, ..Dialect::CANONICAL };
+        link.terms.capabilities = Capabilities3::SYNCHRONOUS_GET | Capabilities3::CONNECTION_TAGS;
         link.terms.segment_size = config.segment_size.max(MIN_SEGMENT_SIZE);
         link.terms.message_size = config.message_size;
         link.terms.heartbeat = config.heartbeat;
-        link.terms.conversations = config.conversations;
+        #[cfg(feature = "conversations")]
+        {
+            link.terms.conversations = config.conversations;
+        }
         machine.timers.set(Timer::Call, config.timeouts.connect);
+        machine.timers.set(Timer::Heartbeat, NEVER);
+        machine.timers.set(Timer::Wake, NEVER);
         if config.transport == Transport::Trusted && self.separate_credentials().is_some() {
             link.terms.level = level::PLAIN_PASSWORDS;
         }
-        if config.transport == Transport::Open && config.credentials.is_some() {
+        let is_unsafe = config.transport == Transport::Open && config.credentials.is_some();
+        if is_unsafe {
             machine.break_off(Cause::UnsafeTransport);
         }
-        machine.link.is_live()
+        !is_unsafe
     }
 
-    #[inline(never)]
     fn propose(&self, machine: &mut Machine, body: &mut Writer<'_>) {
-        machine.start_request(body, machine.link.form, SegmentType::INITIAL_DATA);
+        machine.start_request(body, SegmentType::INITIAL_DATA);
         machine.add_control(Control::CONFIRM);
         let (config, terms) = (self.config, &mut machine.link.terms);
         if terms.level <= level::PLAIN_PASSWORDS {
@@ -129,12 +136,11 @@ impl<'a> Connect<'a> {
         body.prefix(&mut id, length);
     }
 
-    #[inline(never)]
     fn consider(&mut self, machine: &mut Machine, body: &mut Reader<'_>) {
         let mut id = InitialData::zeroed();
         body.prefix(&mut id, body.remaining().unwrap_or(0).min(InitialData::LEN));
-        self.peer.name = id.queue_manager();
-        self.peer.id = id.queue_manager_id();
+        self.peer.name.fill(place!(id as InitialData.queue_manager));
+        self.peer.id.fill(place!(id as InitialData.queue_manager_id));
         let (link, call) = (&mut machine.link, &mut machine.call);
         let terms = &mut link.terms;
         terms.dialect = body.dialect();
@@ -145,11 +151,13 @@ impl<'a> Connect<'a> {
         }
         terms.message_size = terms.message_size.min(id.message_size());
         terms.heartbeat = id.heartbeat();
-        terms.conversations = terms.conversations.min(id.conversations());
+        if HAS_CONVERSATIONS {
+            terms.conversations = terms.conversations.min(id.conversations());
+            link.has_conversations = terms.conversations != 0;
+        }
         terms.capabilities &= id.capabilities3() - id.refused_capabilities3();
-        link.form = if terms.conversations == 0 { Form::Plain } else { Form::Conversation };
 
-        let is_refused = call.control.contains(Control::ERROR);
+        let is_refused = machine.receiver.header().control().contains(Control::ERROR);
         let would_scramble =
             terms.level > level::PLAIN_PASSWORDS && id.protection() != Protection::NONE;
         if terms.level < level::PLAIN_PASSWORDS
@@ -166,9 +174,8 @@ impl<'a> Connect<'a> {
         }
     }
 
-    #[inline(never)]
     fn identify(&self, machine: &mut Machine, body: &mut Writer<'_>) {
-        machine.start_request(body, machine.link.form, SegmentType::USERID_DATA);
+        machine.start_request(body, SegmentType::USERID_DATA);
         machine.call.after_sending = Phase::Ready;
         machine.call.step = CONNECT;
         let mut id = UserId::new();
@@ -177,17 +184,18 @@ impl<'a> Connect<'a> {
             machine.call.step = AUTHENTICATE;
         } else if let Some(credentials) = &self.config.credentials {
             user = credentials.user.as_bytes();
-            id.set_password(Secret(Text::from_field(credentials.password.0)));
+            pad(place!(id as UserId.password), credentials.password.0);
         }
-        let short = Text::<12>::from_field(user).padded().map(|byte| byte.to_ascii_uppercase());
-        id.set_short_user(Text::from_padded(short)).set_user(Text::from_field(user));
+        pad(place!(id as UserId.user), user);
+        let short = place!(id as UserId.short_user);
+        pad(short, user);
+        short.make_ascii_uppercase();
         body.put_structure(&id);
     }
 
-    #[inline(never)]
     fn authenticate(&self, machine: &mut Machine, body: &mut Writer<'_>) {
         let Some(Credentials { user, password }) = &self.config.credentials else { return };
-        machine.start_request(body, machine.link.form, SegmentType::CONAUTH_INFO);
+        machine.start_request(body, SegmentType::CONAUTH_INFO);
         machine.call.expects = SegmentType::STATUS;
         let (user_len, password_len) = (user.len() as u32, password.0.len() as u32);
         let mut head = Authentication::new();
@@ -199,7 +207,9 @@ impl<'a> Connect<'a> {
     }
 
     #[inline(never)]
-    fn write_conn(&self, level: u8, body: &mut Writer<'_>) {
+    fn write_conn(&self, machine: &mut Machine, body: &mut Writer<'_>) {
+        machine.start_call(body, SegmentType::MQCONN, Handle::NONE, 0);
+        let level = machine.link.terms.level;
         let mut conn = Conn::new();
         conn.set_queue_manager(self.config.queue_manager)
             .set_appl_name(self.config.application)
@@ -208,29 +218,30 @@ impl<'a> Connect<'a> {
             conn.set_options(ConnectOptions::GENERATE_CONN_TAG);
         }
         body.put_structure(&conn);
+        let (version, length) = Fcno::version_and_len_at(level);
+        body.prefix(Fcno::new().set_version(version).set_unknown2(-1), length);
     }
-}
 
-#[inline(never)]
-fn write_fcno(level: u8, body: &mut Writer<'_>) {
-    let (version, length) = Fcno::version_and_len_at(level);
-    body.prefix(Fcno::new().set_version(version).set_unknown2(-1), length);
-}
-
-impl Call for Connect<'_> {
-    fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
+    /// The steps before MQCONN. It and `write_conn` stay apart, or their structures would all be on
+    /// the stack at once.
+    #[inline(never)]
+    fn negotiate(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
         if machine.call.step == 0 && !self.prepare(machine) {
             return;
         }
         match machine.call.step {
             ..=LAST_PROPOSAL => self.propose(machine, body),
             IDENTIFY => self.identify(machine, body),
-            AUTHENTICATE => self.authenticate(machine, body),
-            CONNECT => {
-                machine.start_call(body, SegmentType::MQCONN, Handle::NONE, 0);
-                self.write_conn(machine.link.terms.level, body);
-                write_fcno(machine.link.terms.level, body);
-            }
+            _ => self.authenticate(machine, body),
+        }
+    }
+}
+
+impl Call for Connect<'_> {
+    fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
+        match machine.call.step {
+            ..CONNECT => self.negotiate(machine, body),
+            CONNECT => self.write_conn(machine, body),
             _ => hang_up(machine, body),
         }
     }
@@ -265,10 +276,10 @@ impl Call for Disconnect {
         if machine.call.step == HANG_UP {
             hang_up(machine, body);
         } else if machine.must_back_out() || machine.coordination() == Coordination::Active {
-            machine.call.fail(Reason::BACKED_OUT, Cause::Incomplete);
+            machine.call.fail_incomplete();
             machine.break_off(Cause::Incomplete);
-        } else if machine.admit(0, machine.commit_effect()) {
-            machine.start_call(body, SegmentType::MQDISC, Handle::NONE, 0);
+        } else {
+            machine.start_commit(body, SegmentType::MQDISC);
         }
     }
 
@@ -278,14 +289,12 @@ impl Call for Disconnect {
 }
 
 /// Ends the channel. Nothing answers this.
-#[inline(never)]
 pub(super) fn hang_up(machine: &mut Machine, body: &mut Writer<'_>) {
-    match machine.link.socket_form() {
-        Form::Plain => machine.start_request(body, Form::Plain, SegmentType::STATUS),
-        form => {
-            machine.start_request(body, form, SegmentType::SOCKET_ACTION);
-            body.put_structure(SocketAction::new().set_action(Action::END_CONVERSATION));
-        }
+    if machine.link.is_shared() {
+        machine.start_request(body, SegmentType::SOCKET_ACTION);
+        body.put_structure(SocketAction::new().set_action(Action::END_CONVERSATION));
+    } else {
+        machine.start_request(body, SegmentType::STATUS);
     }
     machine.add_control(Control::CLOSE);
     machine.call.effect = Effect::None;

@@ -183,14 +183,14 @@ impl<'a, Q: Queues, S: Sink> GetAny<'a, Q, S> {
             self.gmo.set_version(self.gmo.version().max(2));
             return true;
         };
-        machine.call.fail(reason, Cause::Misuse);
+        machine.refuse(reason);
         false
     }
 
     /// Lends `act` the get that this stage makes on the queue in turn.
     fn with_get(&mut self, machine: &mut Machine, act: impl FnOnce(&mut dyn Call, &mut Machine)) {
         let Some(queue) = self.queues.queue(self.rotation.turn) else {
-            return machine.call.fail(Reason::HOBJ_ERROR, Cause::Misuse);
+            return machine.refuse(Reason::HOBJ_ERROR);
         };
         let (options, wait) = (self.gmo.options(), self.gmo.wait_interval());
         let left = self.rotation.wait_left(machine);
@@ -287,7 +287,13 @@ impl<Q: Queues, S: Sink> Call for GetAny<'_, Q, S> {
         self.data.space(offset, total)
     }
 
-    fn conclude(&mut self, machine: &mut Machine, result: CallResult) -> Option<CallResult> {
+    fn conclude(&mut self, machine: &mut Machine) {
+        machine.review(|machine, result| self.review(machine, result));
+    }
+}
+
+impl<Q: Queues, S: Sink> GetAny<'_, Q, S> {
+    fn review(&mut self, machine: &mut Machine, result: CallResult) -> Option<CallResult> {
         let (rotation, count) = (&mut *self.rotation, self.queues.count());
         rotation.source = match rotation.stage {
             Stage::Watch => rotation.watch.signalled,

@@ -3,6 +3,7 @@
 mod attributes;
 mod collect;
 mod connect;
+mod delivery;
 mod get;
 mod get_any;
 mod list;

@@ -1,8 +1,9 @@
 //! MQOPEN and MQCLOSE.
 
 use super::list::{DistributionList, Records};
+use crate::client::link::Opening;
 use crate::client::transaction::Effect;
-use crate::client::{Call, Cause, Machine};
+use crate::client::{Call, HAS_CONVERSATIONS, Machine};
 use crate::layout::{Bytes, Codec, Reader, Structure, Writer};
 use crate::mqi::{CloseOptions, Handle, ObjectType, Od, OpenOptions, Reason};
 use crate::wire::{
@@ -13,32 +14,45 @@ use crate::wire::{
 ///
 /// It belongs to the connection that opened it. It is not `Clone`, since two copies would disagree
 /// about what the server was last told.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
 pub struct Object {
     pub(super) handle: Handle,
     /// The handle while it is being closed, in case that fails.
     closing: Handle,
     epoch: u16,
+    /// Nothing has shown yet that the request with that selection has left.
+    pub(super) is_selection_unsent: bool,
+    /// A get from several queues found it deleted, closed or inhibited.
+    pub(super) is_unavailable: bool,
     /// The index of the last message delivered on it.
     pub(super) message_index: u32,
     /// The size of that message, until the next request reports it.
     pub(super) bytes_received: u32,
     /// The selection that the server holds for it.
     pub(super) selection: Selection,
-    /// Nothing has shown yet that the request with that selection has left.
-    pub(super) is_selection_unsent: bool,
     /// The server names the queue only with the first message.
     pub(super) resolved_name: Bytes<48>,
-    /// A get from several queues found it deleted, closed or inhibited.
-    pub(super) is_unavailable: bool,
 }
 
 impl Object {
     /// One that is not open, for [`Open`] to fill in.
-    #[inline]
-    pub fn new() -> Self {
-        Self::default()
+    #[inline(always)]
+    pub const fn new() -> Self {
+        const {
+            Self {
+                handle: Handle::NONE,
+                closing: Handle::NONE,
+                epoch: 0,
+                is_selection_unsent: false,
+                is_unavailable: false,
+                message_index: 0,
+                bytes_received: 0,
+                selection: Selection::NONE,
+                resolved_name: Bytes::NONE,
+            }
+        }
     }
 
     /// The queue manager's number for it.
@@ -47,13 +61,19 @@ impl Object {
     }
 }
 
+impl Default for Object {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Machine {
     /// As [`admit`](Self::admit), for a call on `object`.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn admit_on(&mut self, object: &Object, options: i32, effect: Effect) -> bool {
         let is_admitted = self.admit(options, effect);
         if is_admitted && (object.handle == Handle::NONE || object.epoch != self.link.epoch) {
-            self.call.fail(Reason::HOBJ_ERROR, Cause::Misuse);
+            self.refuse(Reason::HOBJ_ERROR);
             return false;
         }
         is_admitted
@@ -67,7 +87,7 @@ impl Machine {
             (0, _) => Err(Reason::OBJECT_STRING_ERROR),
             _ => Err(Reason::SELECTION_NOT_AVAILABLE),
         };
-        described.map_err(|reason| self.call.fail(reason, Cause::Misuse)).ok()
+        described.map_err(|reason| self.refuse(reason)).ok()
     }
 }
 
@@ -125,7 +145,6 @@ fn write_spi_open(open: &mut Open<'_, impl Records>, body: &mut Writer<'_>) {
     format::spi_open(body, &mut lpoo, open.od, |body, _| open.list.write_after_od(body));
 }
 
-#[inline(never)]
 fn write_plain_open(open: &mut Open<'_, impl Records>, body: &mut Writer<'_>) {
     let mut fopa = Fopa::zeroed();
     fopa.reset().set_version(2).set_length(Fopa::LEN as u32).set_extra_length(EXTRA_DATA_ROOM);
@@ -141,16 +160,16 @@ impl<L: Records> Call for Open<'_, L> {
         let Some(records_len) = machine.admit_object(self.od, &self.list) else { return };
         // Messages that were read ahead could be lost, and we have nowhere to keep them.
         if self.options.contains(OpenOptions::READ_AHEAD) {
-            return machine.call.fail(Reason::OPTIONS_ERROR, Cause::Misuse);
+            return machine.refuse(Reason::OPTIONS_ERROR);
         }
-        match (self.od.object_type(), machine.link.has_spi_open) {
-            (ObjectType::Q, None) => {
+        match (self.od.object_type(), machine.link.opening) {
+            (ObjectType::Q, Opening::Unknown) if HAS_CONVERSATIONS => {
                 machine.start_call(body, SegmentType::SPI, Handle::NONE, 0);
                 body.put_structure(&SpiHeader::request(SpiVerb::QUERY, b'Q', QUERY_REPLY_SIZE));
                 machine.call.reply_room = QUERY_REPLY_ROOM;
                 machine.call.step = QUERY;
             }
-            (ObjectType::Q, Some(true)) => {
+            (ObjectType::Q, Opening::Spi) if HAS_CONVERSATIONS => {
                 machine.start_call(body, SegmentType::SPI, Handle::UNUSABLE_HOBJ, 0);
                 write_spi_header(self.od, body, records_len);
                 write_spi_open(self, body);
@@ -167,15 +186,16 @@ impl<L: Records> Call for Open<'_, L> {
 
     fn reply(&mut self, machine: &mut Machine, body: &mut Reader<'_>) {
         let call = &mut machine.call;
-        if call.step == QUERY {
-            machine.link.has_spi_open = Some(call.succeeded() && lists_open(body));
+        if HAS_CONVERSATIONS && call.step == QUERY {
+            let has_spi = call.succeeded() && lists_open(body);
+            machine.link.opening = if has_spi { Opening::Spi } else { Opening::Plain };
             call.reopen();
             return call.proceed(0);
         }
         if !call.is_worth_reading::<L>() {
             return;
         }
-        if call.step == SPI_OPEN {
+        if HAS_CONVERSATIONS && call.step == SPI_OPEN {
             body.take(SpiHeader::LEN + Lpoo::LEN);
         }
         body.structure(self.od);
@@ -186,10 +206,11 @@ impl<L: Records> Call for Open<'_, L> {
         let object = &mut *self.object;
         object.handle = call.handle;
         object.epoch = machine.link.epoch;
-        object.message_index = 0;
-        object.bytes_received = 0;
-        // No get asks for version 0, so the first sends its selection.
-        object.selection.head.set_index(0).set_md_version(0);
+        if HAS_CONVERSATIONS {
+            (object.message_index, object.bytes_received) = (0, 0);
+            // No get asks for version 0, so the first sends its selection.
+            object.selection.head.set_index(0).set_md_version(0);
+        }
     }
 }
 

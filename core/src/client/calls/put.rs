@@ -132,9 +132,9 @@ impl<L: Records> Outgoing<'_, L> {
         if length > limit as usize {
             return machine.call.fail(Reason::DATA_LENGTH_ERROR, Cause::MessageTooLong { limit });
         }
-        let with_results = machine.sender.header.kind() == SegmentType::MQPUT;
+        let with_results = machine.sender.kind == SegmentType::MQPUT;
         if let Err(reason) = self.list.describe_in_pmo(self.pmo, with_results) {
-            return machine.call.fail(reason, Cause::Misuse);
+            return machine.refuse(reason);
         }
         // We must know whether the put is in the unit of work and whether a reply will come, so
         // neither is left to the defaults of a platform or a queue.
@@ -147,7 +147,7 @@ impl<L: Records> Outgoing<'_, L> {
         let is_volatile = self.md.persistence() == Persistence::NOT_PERSISTENT;
         let may_go_unanswered = (is_in_unit || is_volatile) && !L::IS_LIST;
         if asked.contains(PutOptions::ASYNC_RESPONSE.union(PutOptions::SYNC_RESPONSE)) {
-            return machine.call.fail(Reason::OPTIONS_ERROR, Cause::Misuse);
+            return machine.refuse(Reason::OPTIONS_ERROR);
         } else if asked.contains(PutOptions::ASYNC_RESPONSE) && may_go_unanswered {
             machine.call.after_sending = Phase::Finished;
         } else {

@@ -87,7 +87,7 @@ impl Watch {
             _ => {
                 notify(machine, body, Notice::CONNECTION_STATE, STOPPED);
                 machine.add_control(Control::CONFIRM);
-                machine.sender.header.request = request_id::CONFIRMED;
+                machine.sender.request_id = request_id::CONFIRMED;
                 machine.call.step = STOPPING;
             }
         }
@@ -129,7 +129,7 @@ impl Watch {
         queues: &mut dyn Queues,
         gmo: &Gmo,
     ) {
-        if machine.call.reading == SegmentType::ASYNC_MESSAGE {
+        if machine.receiver.header().kind() == SegmentType::ASYNC_MESSAGE {
             let mut piece = MessagePiece::new();
             body.structure(&mut piece);
             let index = position(queues, piece.handle());
@@ -142,12 +142,14 @@ impl Watch {
         }
         let mut notification = Notification::new();
         body.structure(&mut notification);
-        if machine.call.request_id == request_id::CONFIRMED && machine.call.step == STOPPING {
+        if machine.receiver.header().request == request_id::CONFIRMED
+            && machine.call.step == STOPPING
+        {
             machine.call.phase = Phase::Finished;
             return;
         }
         let Some(index) = position(queues, notification.handle()) else { return };
-        match super::get::failure_in(&notification, gmo) {
+        match super::delivery::failure_in(&notification, gmo) {
             None => return,
             // The next round finds that out for itself, and knows what to do about it.
             Some(reason) if means_unavailable(reason) => {

@@ -232,7 +232,13 @@ impl Call for Exchange<'_> {
         self.data.space(offset, total)
     }
 
-    fn conclude(&mut self, machine: &mut Machine, result: CallResult) -> Option<CallResult> {
+    fn conclude(&mut self, machine: &mut Machine) {
+        machine.review(|machine, result| self.review(machine, result));
+    }
+}
+
+impl Exchange<'_> {
+    fn review(&mut self, machine: &mut Machine, result: CallResult) -> Option<CallResult> {
         let next = if self.has_begun { self.next_stage(result) } else { result.map(|_| None) };
         match next {
             Ok(Some(stage)) => {

@@ -112,14 +112,14 @@ impl Sender {
                 machine.break_off(Cause::Abandoned);
             }
             State::Detached | State::Unsaved => {
-                machine.call.fail(Reason::FUNCTION_ERROR, Cause::Misuse);
+                machine.refuse(Reason::FUNCTION_ERROR);
             }
             State::Ready if self.has_batch() && machine.batch != self.token() => {
                 self.last_put = self.ledger.delivered;
-                machine.call.fail(Reason::BACKED_OUT, Cause::Incomplete);
+                machine.call.fail_incomplete();
             }
             State::Ready if machine.batch != 0 && machine.batch != self.token() => {
-                machine.call.fail(Reason::UOW_IN_PROGRESS, Cause::Misuse);
+                machine.refuse(Reason::UOW_IN_PROGRESS);
             }
             State::Ready => {
                 self.state = State::InCall;
@@ -164,7 +164,7 @@ impl<S: Source> Call for Numbered<'_, S> {
     fn request(&mut self, machine: &mut Machine, body: &mut Writer<'_>) {
         self.has_begun = self.sender.admit(machine);
         if self.has_begun && self.number <= self.sender.last_put {
-            machine.call.fail(Reason::MSG_SEQ_NUMBER_ERROR, Cause::Misuse);
+            machine.refuse(Reason::MSG_SEQ_NUMBER_ERROR);
         } else if self.has_begun {
             self.put().request(machine, body);
         }
@@ -178,7 +178,13 @@ impl<S: Source> Call for Numbered<'_, S> {
         self.data.chunk(offset)
     }
 
-    fn conclude(&mut self, machine: &mut Machine, result: CallResult) -> Option<CallResult> {
+    fn conclude(&mut self, machine: &mut Machine) {
+        machine.review(|machine, result| self.review(machine, result));
+    }
+}
+
+impl<S: Source> Numbered<'_, S> {
+    fn review(&mut self, machine: &mut Machine, result: CallResult) -> Option<CallResult> {
         let sender = &mut *self.sender;
         if core::mem::take(&mut self.has_begun) {
             // The message may be in the batch all the same, where a second try would double it.

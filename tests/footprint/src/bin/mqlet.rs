@@ -4,6 +4,7 @@
 #![no_std]
 #![no_main]
 
+use core::hint::black_box;
 use core::mem::MaybeUninit;
 
 use mqlet_embedded::blocking::{Client, Clock};
@@ -24,25 +25,23 @@ impl Clock for Timer {
 
 type Mq = Client<'static, Io<Serial>, Timer>;
 
-/// A static that is filled in when this line runs, which is once.
-macro_rules! place {
+/// Lends a static, when this line runs, which is once.
+macro_rules! lend {
     ($type:ty = $value:expr) => {{
-        static mut PLACE: MaybeUninit<$type> = MaybeUninit::uninit();
-        #[inline(never)]
-        fn fill() -> &'static mut $type {
-            let place = &raw mut PLACE;
-            unsafe { (*place).write($value) }
-        }
-        fill()
+        static mut PLACE: $type = $value;
+        let place = &raw mut PLACE;
+        unsafe { &mut *place }
     }};
 }
 
 fn workload() -> Option<()> {
-    let client =
-        place!(Mq = Client::new(Io(Serial::link()), Timer, place!([u8; MIN_BUFFER_LEN] = [0; _])));
-    let queue = place!(Object = Object::new());
-    let md = place!(Md = Md::zeroed()).reset();
-    let data = place!([u8; 64] = [0; _]);
+    let buffer = lend!([u8; MIN_BUFFER_LEN] = [0; _]);
+    let client = lend!(MaybeUninit<Mq> = MaybeUninit::uninit());
+    // Otherwise its address would be compiled into every function, which no real firmware gets.
+    let client = black_box(client.write(Client::new(Io(Serial::link()), Timer, buffer)));
+    let queue = lend!(Object = Object::new());
+    let md = lend!(Md = Md::zeroed()).reset();
+    let data = lend!([u8; 64] = [0; _]);
     connect(client)?;
     open(client, queue)?;
     exchange(client, queue, md, data)?;
@@ -50,10 +49,11 @@ fn workload() -> Option<()> {
     client.disconnect().ok().map(drop)
 }
 
+// Each of these three has a frame of its own, as the steps of a real firmware would.
 #[inline(never)]
 fn connect(client: &mut Mq) -> Option<()> {
     // Hidden from the optimiser, so that the code for every setting is weighed.
-    client.connect(core::hint::black_box(&CONFIG)).ok().map(drop)
+    client.connect(black_box(&CONFIG)).ok().map(drop)
 }
 
 #[inline(never)]
