@@ -24,7 +24,7 @@ pub(crate) use field::span;
 pub use field::{BigEndian, Field, FieldInfo, Kind, Pointer};
 pub use shape::Shape;
 pub(crate) use shape::{count_runs, runs};
-pub(crate) use slices::{copy, within, within_mut};
+pub(crate) use slices::{copy, update, within, within_mut};
 pub(crate) use text::pad;
 pub use text::{Bytes, BytesError, Secret, Text, TextError};
 

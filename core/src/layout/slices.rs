@@ -28,6 +28,14 @@ fn copy_by_words(to: &mut [u8], from: &[u8]) -> usize {
     count
 }
 
+/// As [`copy`], and says whether any byte changed.
+#[inline]
+pub(crate) fn update(to: &mut [u8], from: &[u8]) -> bool {
+    let differs = to.iter().zip(from).fold(false, |differs, (old, new)| differs | (old != new));
+    copy(to, from);
+    differs
+}
+
 /// As much of `start..end` as `bytes` have.
 #[inline(always)]
 pub(crate) fn within(bytes: &[u8], start: usize, end: usize) -> &[u8] {

@@ -16,11 +16,11 @@ use super::get::{CONFIRMING, Incoming, WAITING, found_nothing};
 use crate::client::call::{Phase, Verdict};
 use crate::client::time::{NEVER, Timer};
 use crate::client::{Cause, Machine};
-use crate::layout::{Codec, Field, Reader, Structure, Text, Writer, pad};
+use crate::layout::{Codec, Field, Reader, Structure, Text, Writer, pad, update};
 use crate::mqi::{Ccsid, GetOptions, Gmo, MatchOptions, Md, Name, Reason};
 use crate::wire::{
     Control, MessagePiece, MessageRequest, MessageStart, Notice, Notification, RequestFlags,
-    SegmentType, Selection, format, request_id,
+    SegmentType, SelectionHead, format, request_id,
 };
 
 impl Incoming<'_> {
@@ -98,35 +98,30 @@ impl Incoming<'_> {
             Ccsid::Q_MGR => Ccsid::UTF_8,
             ccsid => ccsid,
         };
-        let mut next = Selection::default();
-        next.head
-            .set_index(last.head.index())
+        let matches = |option| options.contains(option);
+        let mut head = SelectionHead::zeroed();
+        head.set_index(last.head.index())
             .set_md_version(md.version() as u16)
             .set_ccsid(ccsid)
             .set_encoding(md.encoding())
             .set_match_options(options);
-        if options.contains(MatchOptions::MATCH_MSG_ID) {
-            next.msg_id = md.msg_id();
+        if matches(MatchOptions::MATCH_MSG_SEQ_NUMBER) {
+            head.set_msg_seq_number(md.msg_seq_number());
         }
-        if options.contains(MatchOptions::MATCH_CORREL_ID) {
-            next.correl_id = md.correl_id();
+        if matches(MatchOptions::MATCH_OFFSET) {
+            head.set_offset(md.offset());
         }
-        if options.contains(MatchOptions::MATCH_GROUP_ID) {
-            next.group_id = md.group_id();
-        }
-        if options.contains(MatchOptions::MATCH_MSG_SEQ_NUMBER) {
-            next.head.set_msg_seq_number(md.msg_seq_number());
-        }
-        if options.contains(MatchOptions::MATCH_OFFSET) {
-            next.head.set_offset(md.offset());
-        }
-        if options.contains(MatchOptions::MATCH_MSG_TOKEN) {
-            next.token = gmo.msg_token();
-        }
-        let is_new = next != *last;
+        // An id that is not matched is not sent, so its old value does no harm.
+        let is_new = update(last.head.as_bytes_mut(), head.as_bytes())
+            | (matches(MatchOptions::MATCH_MSG_ID) && update(&mut last.msg_id.0, &md.msg_id().0))
+            | (matches(MatchOptions::MATCH_CORREL_ID)
+                && update(&mut last.correl_id.0, &md.correl_id().0))
+            | (matches(MatchOptions::MATCH_GROUP_ID)
+                && update(&mut last.group_id.0, &md.group_id().0))
+            | (matches(MatchOptions::MATCH_MSG_TOKEN)
+                && update(&mut last.token.0, &gmo.msg_token().0));
         if is_new {
-            next.head.set_index(last.head.index().checked_add(1).unwrap_or(1));
-            *last = next;
+            last.head.set_index(head.index().checked_add(1).unwrap_or(1));
         }
         is_new
     }
