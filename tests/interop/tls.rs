@@ -66,7 +66,7 @@ pub fn run(client: &Client, target: &Target, tally: &Tally) -> Result<()> {
         proxy: Proxy::start(tunnel::encrypting(&client_keys, CHANNEL, server.address())?)?,
         channel: CHANNEL.into(),
         sharing: None,
-        dialect: "",
+        disguise: "",
         user: "app".into(),
         password: APP_PASSWORD.into(),
         admin: Default::default(),
