@@ -1,6 +1,7 @@
 package mqlet.interop;
 
 import static com.ibm.mq.constants.MQConstants.*;
+import static mqlet.interop.Jms.PATIENCE;
 import static mqlet.interop.Mqi.*;
 import static org.junit.jupiter.api.Assertions.*;
 

@@ -2,6 +2,7 @@ package mqlet.interop;
 
 import static com.ibm.mq.constants.MQConstants.*;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static mqlet.interop.Jms.PATIENCE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -20,9 +21,6 @@ import org.junit.jupiter.api.function.Executable;
 /** Short forms of the base classes' calls. */
 final class Mqi {
     static final int EVERY_USE = MQOO_OUTPUT | MQOO_INPUT_SHARED | MQOO_BROWSE | MQOO_INQUIRE;
-
-    /** The wait for something that must come, in milliseconds. */
-    static final int PATIENCE = Jms.PATIENCE;
 
     /** The wait for something that must not come. */
     static final int MOMENT = 150;
