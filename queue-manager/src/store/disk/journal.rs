@@ -24,6 +24,9 @@ const LONGEST_ENTRY: usize = LONGEST_FILE / 4;
 /// Each entry starts a block, so that a torn write cannot harm the one before.
 const BLOCK: usize = 4096;
 
+/// The file grows by steps of zeros, since a sync that records a new length takes twice as long.
+const STEP: usize = 256 << 10;
+
 const HEAD_LEN: usize = 16;
 
 /// The most that a change takes beside its content. Twice that holds the rest of an entry.
@@ -36,6 +39,8 @@ pub(super) struct Journal {
     last: u64,
     /// Where the next belongs.
     end: usize,
+    /// How far the file has been written.
+    written: usize,
 }
 
 impl Journal {
@@ -50,7 +55,7 @@ impl Journal {
     ) -> Result<Self, StoreError> {
         let mut bytes = Vec::new();
         (&mut file).take(LONGEST_FILE as u64).read_to_end(&mut bytes)?;
-        let mut journal = Self { file, mark, last, end: 0 };
+        let mut journal = Self { file, mark, last, end: 0, written: bytes.len() };
         while let Some((changes, length)) = bytes.get(journal.end..).and_then(|it| journal.read(it))
         {
             changes.into_iter().for_each(&mut replay);
@@ -89,7 +94,13 @@ impl Journal {
         let place = SeekFrom::Start(self.end as u64);
         if self.file.seek(place).and_then(|_| self.file.write_all(&entry)).is_err() {
             // The tables will take the batch, or say what is wrong with the disk.
+            self.shrink();
             return Ok(false);
+        }
+        let end = self.end + entry.len();
+        if end > self.written {
+            self.written = end.next_multiple_of(STEP);
+            _ = self.file.write_all(&vec![0; self.written - end]);
         }
         self.file.sync_data().map_err(|error| StoreError::InDoubt(error.to_string()))?;
         self.pass(entry.len());
@@ -101,8 +112,9 @@ impl Journal {
         self.end = 0;
     }
 
-    /// Gives back the room of the entries that the tables have.
+    /// Gives back the room that follows its entries.
     pub fn shrink(&mut self) {
+        self.written = self.end;
         _ = self.file.set_len(self.end as u64);
     }
 
