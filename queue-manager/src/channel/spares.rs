@@ -14,12 +14,13 @@ const MOST_BYTES: usize = 128 << 20;
 /// Shorter calls come in many segments only if their client chooses so.
 const LEAST_BYTES: usize = 16 << 10;
 
-/// All are freed this long after the first was kept, so that an idle queue manager holds none.
+/// This often, those that have been spare for this long are freed.
 const LIFE: Duration = Duration::from_secs(5);
 
 #[derive(Debug)]
 pub(super) struct Spares {
-    by_capacity: BTreeMap<usize, Vec<Memory>>,
+    /// Each with the time of its return, the latest last.
+    by_capacity: BTreeMap<usize, Vec<(Instant, Memory)>>,
     bytes: usize,
     pub deadline: Option<Instant>,
     home: Sender<Memory>,
@@ -38,7 +39,7 @@ impl Spares {
     /// Empty memory for `room` bytes, and at most an eighth more.
     pub fn take(&mut self, room: usize) -> Option<Memory> {
         let (&capacity, alike) = self.by_capacity.range_mut(room..=room + room / 8).next()?;
-        let memory = alike.pop()?;
+        let (_, memory) = alike.pop()?;
         if alike.is_empty() {
             self.by_capacity.remove(&capacity);
         }
@@ -53,16 +54,22 @@ impl Spares {
     /// Takes in what has come back, and frees what is due.
     pub fn tidy(&mut self, now: Instant) {
         if self.deadline.take_if(|at| *at <= now).is_some() {
-            (self.by_capacity, self.bytes) = Default::default();
+            self.by_capacity.retain(|capacity, alike| {
+                let old = alike.partition_point(|(since, _)| *since + LIFE <= now);
+                self.bytes -= capacity * alike.drain(..old).len();
+                !alike.is_empty()
+            });
         }
         for mut memory in self.returned.try_iter() {
             let capacity = memory.capacity();
             if (LEAST_BYTES..=MOST_BYTES - self.bytes).contains(&capacity) {
                 memory.clear();
-                self.by_capacity.entry(capacity).or_default().push(memory);
+                self.by_capacity.entry(capacity).or_default().push((now, memory));
                 self.bytes += capacity;
-                self.deadline.get_or_insert(now + LIFE);
             }
+        }
+        if self.bytes > 0 {
+            self.deadline.get_or_insert(now + LIFE);
         }
     }
 }
@@ -109,7 +116,11 @@ mod tests {
         (0..200).for_each(|_| drop(lend(&spares)));
         spares.tidy(now);
         assert_eq!((spares.bytes, spares.deadline), (MOST_BYTES, Some(now + LIFE)));
+        drop(spares.take(MIB).map(|memory| spares.lend(memory)));
+        spares.tidy(now + LIFE / 2);
         spares.tidy(now + LIFE);
+        assert_eq!(spares.bytes, MIB);
+        spares.tidy(now + 2 * LIFE);
         assert!(spares.take(MIB).is_none() && spares.deadline.is_none());
     }
 }
