@@ -72,11 +72,13 @@ impl Legacy {
             (Self::EucJp, [0..=0x9f], _) => first.into(),
             _ => {
                 let mut decoder = self.web()?.new_decoder_without_bom_handling();
-                let mut units = [0; 4];
-                match decoder.decode_to_utf16_without_replacement(sequence, &mut units, true) {
-                    (DecoderResult::InputEmpty, _, 1) => char::from_u32(units[0].into())?,
-                    _ => return None,
-                }
+                let mut utf8 = [0; 8];
+                let (DecoderResult::InputEmpty, _, length) =
+                    decoder.decode_to_utf8_without_replacement(sequence, &mut utf8, true)
+                else {
+                    return None;
+                };
+                str::from_utf8(utf8.get(..length)?).ok()?.parse().ok()?
             }
         };
         Some((character, rest))
