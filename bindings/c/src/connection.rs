@@ -1,6 +1,5 @@
 //! Connection handles, and who may use them when.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 
 use mqlet::mqi::{Name, Or, Reason};
@@ -47,7 +46,7 @@ pub struct State {
     pub client: Option<Client>,
     pub objects: Objects,
     /// The queues of each object that is a distribution list.
-    pub lists: BTreeMap<i32, Vec<Or>>,
+    pub lists: Table<Vec<Or>>,
     /// The sets that MQGETANY has been given, which remember whose turn it is.
     pub sets: Vec<(Vec<i32>, StopWhen, QueueSet)>,
 }
@@ -83,7 +82,7 @@ impl Connection {
         let state = State {
             client: Some(client),
             objects: Objects(Table::new()),
-            lists: BTreeMap::new(),
+            lists: Table::new(),
             sets: Vec::new(),
         };
         let (state, callbacks) = (Mutex::new(state), Callbacks::default());
@@ -137,11 +136,15 @@ impl Connection {
         require(may_use, Reason::HCONN_ERROR).map(|()| connection)
     }
 
-    /// This thread's unshared connections, and their handles.
+    /// This thread's unshared connections and their handles, oldest first.
     pub fn of_this_thread() -> Vec<(i32, Arc<Self>)> {
-        let all = lock(&CONNECTIONS);
-        let own = all.iter().filter(|(_, connection)| connection.is_this_threads());
-        own.map(|(&hconn, connection)| (hconn, connection.clone())).collect()
+        let mut own: Vec<(i32, Arc<Self>)> = Vec::new();
+        for (&hconn, connection) in lock(&CONNECTIONS).iter() {
+            if connection.is_this_threads() {
+                own.insert(own.partition_point(|each| each.0 < hconn), (hconn, connection.clone()));
+            }
+        }
+        own
     }
 
     pub fn is_this_threads(&self) -> bool {

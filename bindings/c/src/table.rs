@@ -1,15 +1,19 @@
 //! Numbers that stand for things, so that a stale or made-up handle is found out, not followed.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+/// It takes far less code for each kind of thing than a `BTreeMap`.
+type Map<T> = HashMap<i32, T, BuildHasherDefault<DefaultHasher>>;
+
 /// Things by their handles. All tables draw on one series, so a handle means nothing in another.
-pub struct Table<T>(BTreeMap<i32, T>);
+pub struct Table<T>(Map<T>);
 
 impl<T> Table<T> {
     pub const fn new() -> Self {
-        Self(BTreeMap::new())
+        Self(Map::with_hasher(BuildHasherDefault::new()))
     }
 
     pub fn add(&mut self, thing: T) -> i32 {
@@ -26,7 +30,7 @@ impl<T> Table<T> {
 }
 
 impl<T> std::ops::Deref for Table<T> {
-    type Target = BTreeMap<i32, T>;
+    type Target = Map<T>;
 
     fn deref(&self) -> &Self::Target {
         &self.0

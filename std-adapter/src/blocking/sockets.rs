@@ -1,6 +1,7 @@
 //! The sockets of all blocking clients, which a forked child must let go of.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::io;
 use std::net::TcpStream;
 use std::ops::Deref;
@@ -8,9 +9,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use crate::session::lock;
 
-type List = BTreeMap<usize, Arc<TcpStream>>;
+type List = HashMap<usize, Arc<TcpStream>, BuildHasherDefault<DefaultHasher>>;
 
-static LIST: Mutex<List> = Mutex::new(BTreeMap::new());
+static LIST: Mutex<List> = Mutex::new(List::with_hasher(BuildHasherDefault::new()));
 
 /// The sockets of all blocking clients. None opens or closes while this is held, so hold it across
 /// a `fork`.

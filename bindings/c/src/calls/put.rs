@@ -1,16 +1,24 @@
 //! MQPUT and MQPUT1.
 
+use std::ops::Range;
+
 use mqlet::mqi::{Md, Pmo, PutOptions, Reason};
 use mqlet::{Client, Message, Outgoing, Parts, Reply};
+use mqlet_core::layout::Structure;
 use mqlet_core::program::constants::{MQACTP_NEW, MQHM_NONE};
 
 use super::list::{List, has_output};
 use super::open::Descriptor;
 use crate::connection::{Objects, with};
+use crate::declare::offset_of;
 use crate::memory::{self, Given};
 use crate::outcome::{Failure, Outcome, Result, require};
 use crate::properties;
 use crate::types::*;
+
+/// The counts of destinations, and the resolved names.
+const PMO_OUTPUT: Range<usize> =
+    offset_of::<Pmo>("known_dest_count")..offset_of::<Pmo>("recs_present");
 
 /// The arguments that both calls have.
 struct Put<'a> {
@@ -82,12 +90,7 @@ impl<'a> Put<'a> {
         if has_output(&outcome) {
             self.md.set_link(link);
             self.md.write_changes();
-            self.pmo
-                .set_known_dest_count(pmo.known_dest_count())
-                .set_unknown_dest_count(pmo.unknown_dest_count())
-                .set_invalid_dest_count(pmo.invalid_dest_count())
-                .set_resolved_q_name(pmo.resolved_q_name())
-                .set_resolved_q_mgr_name(pmo.resolved_q_mgr_name());
+            self.pmo.as_bytes_mut()[PMO_OUTPUT].copy_from_slice(&pmo.as_bytes()[PMO_OUTPUT]);
             self.pmo.write_changes();
         }
         outcome

@@ -4,7 +4,7 @@
 mod constants;
 mod structures;
 
-use mqlet_core::layout::{FieldInfo, Kind, Shape};
+use mqlet_core::layout::{FieldInfo, Kind, Shape, Structure};
 use mqlet_core::program::Cd;
 
 pub use constants::{Constant, Value, constants};
@@ -29,6 +29,15 @@ fn extent(field: &FieldInfo) -> (usize, usize) {
         (Kind::Integer, size) => (size, 4),
         (_, size) => (size, 1),
     }
+}
+
+/// Where a field is in the core's bytes. In a constant, a wrong name stops the build.
+pub(crate) const fn offset_of<S: Structure>(name: &str) -> usize {
+    let mut index = 0;
+    while !S::FIELDS[index].name.eq_ignore_ascii_case(name) {
+        index += 1;
+    }
+    S::FIELDS[index].offset
 }
 
 /// How many fields come before the first that is a pointer, or that C might move to align it.
