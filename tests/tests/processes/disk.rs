@@ -1,21 +1,39 @@
 //! A disk that is really full, and a store that cannot be used.
 
+use std::path::PathBuf;
+
 use mqlet::Reason;
 use tempfile::TempDir;
 
 use super::*;
 
-/// A file system of 8 MiB that only the server has, half of it taken.
-const SMALL_DISK: &str = "mkdir data && mount -t tmpfs -o size=8m none data \
-    && head -c 4m /dev/zero >data/filler";
+/// A server with a file system of its own, of which 4 MiB are taken, and the way into that.
+fn on_small_disk(folder: &TempDir, mebibytes: usize) -> (Served, PathBuf) {
+    let mount = format!(
+        "mkdir data && mount -t tmpfs -o size={mebibytes}m none data \
+         && head -c 4m /dev/zero >data/filler"
+    );
+    let script = format!("exec unshare -rm sh -c '{mount} && {}' $0", Served::SCRIPT);
+    let server = Served::by(folder, &script);
+    let disk = Path::new("/proc").join(server.process.0.id().to_string()).join("cwd/data");
+    (server, disk)
+}
+
+/// The messages that a restart would find, if the server were killed now.
+fn after_a_kill(disk: &Path) -> Vec<Vec<u8>> {
+    let copy = TempDir::new().unwrap();
+    fs::create_dir(copy.path().join("data")).unwrap();
+    for file in ["lock", "store.redb", "journal"] {
+        fs::copy(disk.join(file), copy.path().join("data").join(file)).unwrap();
+    }
+    Served::start(&copy).browse(Q1)
+}
 
 #[test]
 #[ignore = "tests/run crash"]
 fn a_full_disk_gives_reasons_and_works_again_once_there_is_room() {
     let folder = TempDir::new().unwrap();
-    let script = format!("exec unshare -rm sh -c '{SMALL_DISK} && {}' $0", Served::SCRIPT);
-    let server = Served::by(&folder, &script);
-    let disk = Path::new("/proc").join(server.process.0.id().to_string()).join("cwd/data");
+    let (server, disk) = on_small_disk(&folder, 8);
     let mut client = server.connect();
     let queue = client.open(Q1, Access::PUT | Access::GET).unwrap();
     let (body, mut stored) = (|number| vec![number; 100_000], Vec::new());
@@ -47,13 +65,35 @@ fn a_full_disk_gives_reasons_and_works_again_once_there_is_room() {
     stored.push(body(u8::MAX));
     client.put(&queue, &body(u8::MAX)[..]).unwrap();
     assert!(server.browse(Q1) == stored);
+    assert!(after_a_kill(&disk) == stored);
+}
 
-    let copy = TempDir::new().unwrap();
-    fs::create_dir(copy.path().join("data")).unwrap();
-    for file in ["lock", "store.redb", "journal"] {
-        fs::copy(disk.join(file), copy.path().join("data").join(file)).unwrap();
+#[test]
+#[ignore = "tests/run crash"]
+fn gets_make_room_on_a_disk_that_the_journal_and_the_tables_have_filled() {
+    let folder = TempDir::new().unwrap();
+    let (server, disk) = on_small_disk(&folder, 48);
+    let mut client = server.connect();
+    let queue = client.open(Q1, Access::PUT | Access::GET).unwrap();
+    let (body, mut stored) = (|number: usize| vec![number as u8; 250_000], Vec::new());
+    while client.put(&queue, &body(stored.len())[..]).is_ok() {
+        stored.push(body(stored.len()));
     }
-    assert!(Served::start(&copy).browse(Q1) == stored);
+    assert!(stored.len() * 250_000 > 16 << 20, "the journal alone holds them");
+    fs::write(disk.join("more"), vec![0; 48 << 20]).unwrap_err();
+    // Each backout takes a block of the journal, so these outlast its room.
+    for _ in 0..80 {
+        let mut unit = client.transaction().unwrap();
+        unit.get(&queue).unwrap().unwrap();
+        unit.backout().unwrap();
+    }
+    while stored.len() > 50 {
+        assert!(client.get(&queue).unwrap().unwrap().body() == stored.remove(0));
+    }
+    assert!(after_a_kill(&disk) == stored);
+    stored.push(body(0));
+    client.put(&queue, &body(0)[..]).unwrap();
+    assert!(after_a_kill(&disk) == stored);
 }
 
 #[test]
