@@ -116,6 +116,19 @@ TEST(Binary, HoldsAnyBytes) {
     EXPECT_REFUSED(bytes, setDataLength(SIZE_MAX), MQRC_STORAGE_NOT_AVAILABLE);
 }
 
+TEST(Item, WithAFormatOfItsOwnReplacesTheData) {
+    ImqBinary bytes("ab", 2);
+    ImqString text("order");
+    ImqTrigger trigger;
+    ImqMessage message = textMessage("old");
+    EXPECT_TRUE(message.writeItem(trigger) && message.formatIs(MQFMT_TRIGGER));
+    EXPECT_EQ(message.messageLength(), 684U);
+    EXPECT_TRUE(message.writeItem(text) && message.formatIs(MQFMT_STRING));
+    EXPECT_EQ(std::string(message.bufferPointer(), message.messageLength()), "order");
+    EXPECT_TRUE(message.writeItem(bytes) && message.formatIs(MQFMT_NONE));
+    EXPECT_EQ(std::string(message.bufferPointer(), message.messageLength()), "ab");
+}
+
 TEST(Cache, GrowsAndReadsInOrder) {
     ImqCache cache;
     ASSERT_TRUE(cache.write(3, "abc") && cache.write(3, cache.bufferPointer()));
