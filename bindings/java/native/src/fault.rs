@@ -73,7 +73,9 @@ pub fn enter<'local, T: Default>(
 /// Runs work that makes no JNI call, on a stack of its own if the thread's is nearly full. The JVM
 /// survives an overflow only in Java code.
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(512 * 1024, 1024 * 1024, work)
+    // A release build takes under 80 KiB to connect with TLS, and the JVM guards up to 192 KiB.
+    let room = if cfg!(debug_assertions) { 512 } else { 320 };
+    stacker::maybe_grow(room * 1024, 1024 * 1024, work)
 }
 
 struct Throw;
