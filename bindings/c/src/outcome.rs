@@ -122,7 +122,7 @@ pub fn guard<T>(call: impl FnOnce() -> Result<T>) -> Result<T> {
     if thread::set_in_call(true) {
         return Err(Reason::CALL_IN_PROGRESS.into());
     }
-    let result = catch_unwind(AssertUnwindSafe(call));
+    let result = thread::uncancelled(|| catch_unwind(AssertUnwindSafe(call)));
     thread::set_in_call(false);
     result.unwrap_or(Err(Reason::UNEXPECTED_ERROR.into()))
 }

@@ -2,7 +2,7 @@
 //! program's own exit handlers have had their chance to commit.
 
 use std::cell::Cell;
-use std::ffi::c_void;
+use std::ffi::{c_int, c_void};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -26,6 +26,20 @@ pub fn current() -> Thread {
 /// Notes whether this thread is inside the library, and says whether it was.
 pub fn set_in_call(is_in_call: bool) -> bool {
     IS_IN_CALL.replace(is_in_call)
+}
+
+/// Runs `work`, and holds any `pthread_cancel` back until it is over. That would unwind through
+/// Rust's frames, which ends the process.
+pub fn uncancelled<T>(work: impl FnOnce() -> T) -> T {
+    const PTHREAD_CANCEL_DISABLE: c_int = 1;
+    unsafe extern "C" {
+        safe fn pthread_setcancelstate(state: c_int, old: &mut c_int) -> c_int;
+    }
+    let mut before = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &mut before);
+    let result = work();
+    pthread_setcancelstate(before, &mut 0);
+    result
 }
 
 /// Runs `work` on a thread that blocks every signal, as do the threads that it starts. One of ours

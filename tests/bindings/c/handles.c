@@ -104,6 +104,22 @@ TEST(a_thread_that_ends_without_disconnecting_backs_out) {
     EQUAL(depth(second), 0);
 }
 
+static void *get_though_cancelled(void *has_got) {
+    MQHCONN own = connect_with(MQCNO_NONE);
+    EQUAL(pthread_cancel(pthread_self()), 0);
+    take_text(own, open_queue(own, FIRST), "order");
+    *(int *)has_got = 1;
+    pthread_testcancel();
+    abort();
+}
+
+TEST(a_thread_is_cancelled_only_between_calls) {
+    int has_got = 0;
+    put_text(conn, first, MQPMO_NONE, "order");
+    on_another_thread(get_though_cancelled, &has_got);
+    EQUAL(has_got, 1);
+}
+
 static void in_a_child(void (*run)(void)) {
     int status = -1;
     pid_t child = fork();
