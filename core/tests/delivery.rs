@@ -136,3 +136,18 @@ fn a_message_that_nobody_asked_for_breaks_the_connection() {
     assert_eq!(script.get(&mut queue, gmo(GetOptions::SYNCPOINT, 0), 10).unwrap(), b"first");
     assert_eq!(failure(script.run(&mut Commit)), (2009, Outcome::NotDone));
 }
+
+#[test]
+#[cfg(feature = "ebcdic")]
+fn an_ebcdic_queue_name_ends_at_a_nul() {
+    let (mut script, mut queue) = Script::open(10);
+    script.dialect = Dialect { order: ByteOrder::Big, ccsid: 500 };
+    let (mut piece, mut start, mut gmo) = (MessagePiece::new(), MessageStart::new(), Gmo::new());
+    piece.set_handle(HANDLE);
+    start.set_name_length(4);
+    let body = Body::Message { piece, start, queue: b"\xd8\xf1\0\0", md: Md::new() };
+    script.send(SegmentType::ASYNC_MESSAGE, Control::WHOLE, request_id::DELIVERY, body, &[]);
+    script.confirm();
+    script.run(&mut Get::new(&mut queue, &mut Md::new(), &mut gmo, [0; 0])).unwrap();
+    assert_eq!(gmo.resolved_q_name().as_bytes(), b"Q1");
+}

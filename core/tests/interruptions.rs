@@ -301,3 +301,27 @@ fn a_get_from_several_queues_ends_with_its_wait() {
     let mut get = GetAny::new(&mut queues[..], &mut rotation, &mut md, &mut gmo, [0; 0]);
     assert_eq!((failure(script.run(&mut get)).0, script.now), (2033, 50));
 }
+
+#[test]
+fn a_request_that_is_reported_sent_in_two_steps_is_in_doubt() {
+    let (mut script, queue) = Script::open(10);
+    let (mut md, mut pmo) = (Md::new(), Pmo::new());
+    let mut put = Put::new(&queue, &mut md, &mut pmo, b"data");
+    script.connection.start().unwrap();
+    let count = offer(&mut script, 0, &mut put);
+    script.connection.sent(1);
+    script.connection.sent(count - 1);
+    script.connection.broken();
+    assert_eq!(failure(script.resume(Some(&mut put), 1).unwrap()), (2009, Outcome::InDoubt));
+}
+
+#[test]
+fn timers_still_fire_after_the_clock_has_wrapped() {
+    let (mut script, _) = Script::open(10);
+    script.now = u32::MAX.into();
+    script.reply(SegmentType::MQBACK, Reason::NONE, Verb::Bare, &[]);
+    script.run(&mut Backout).unwrap();
+    script.now = 0;
+    let error = script.run(&mut Backout).unwrap_err();
+    assert_eq!((error.cause, script.now), (Cause::Timeout(Timeout::Request), REQUEST));
+}

@@ -221,6 +221,7 @@ fn is_delivery(kind: SegmentType) -> bool {
     HAS_CONVERSATIONS && kind == SegmentType::ASYNC_MESSAGE
 }
 
+/// As [`SegmentType::may_be_cut`], less the deliveries that only conversations have.
 #[inline(always)]
 fn may_be_cut(kind: SegmentType) -> bool {
     if HAS_CONVERSATIONS { kind.may_be_cut() } else { kind.is_call() }

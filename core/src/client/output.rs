@@ -2,7 +2,6 @@
 
 use super::call::Phase;
 use super::machine::{Loan, Machine};
-use super::segment::Offer;
 use super::time::Timer;
 use super::{Cause, HAS_CONVERSATIONS};
 use crate::layout::{BigEndian, Codec, CodecError, Field, Writer};
@@ -44,7 +43,6 @@ impl Machine {
 
     pub(super) fn segment_sent(&mut self, loan: &mut Loan<'_>) {
         let sender = &mut self.sender;
-        sender.offer = Offer::Nothing;
         if !sender.is_last() {
             sender.offset += sender.data_len;
             sender.data_left -= sender.data_len;

@@ -92,12 +92,15 @@ impl Sender {
         self.length = header.length as usize;
     }
 
-    /// Counts bytes that the transport took. The offer of a request's end stands once it is taken.
+    /// Whether the peer may have seen all of the request.
+    pub fn may_be_out(&self) -> bool {
+        self.offer == Offer::End || (self.sent >= self.length && self.is_last())
+    }
+
+    /// Counts bytes that the transport took.
     pub fn taken(&mut self, count: usize) {
         self.sent = self.sent.saturating_add(count);
-        if self.sent < self.length {
-            self.offer = Offer::Nothing;
-        }
+        self.offer = Offer::Nothing;
     }
 
     /// The unsent part of the head.

@@ -51,12 +51,15 @@ impl Timers {
         self.now
     }
 
+    /// It follows a clock that goes back all the same, as a 32-bit tick does when it wraps, or no
+    /// timer would fire until the clock had caught up.
     pub fn advance(&mut self, now: Instant) {
-        if now <= self.now() {
+        let earlier = self.now();
+        self.now = now;
+        if now <= earlier {
             return;
         }
-        let elapsed = u32::try_from(now.0 - self.now.0).unwrap_or(NEVER);
-        self.now = now;
+        let elapsed = u32::try_from(now.0 - earlier.0).unwrap_or(NEVER);
         for left in self.left.iter_mut().filter(|left| **left != NEVER) {
             *left = left.saturating_sub(elapsed);
         }

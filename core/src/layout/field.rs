@@ -94,6 +94,7 @@ pub(super) fn load_array<const N: usize>(bytes: &[u8]) -> [u8; N] {
 
 #[inline(always)]
 pub(super) fn store_array<const N: usize>(array: [u8; N], bytes: &mut [u8]) {
+    // Assigning a long array would link `memcpy`.
     if !super::FAVOURS_SPEED && N > 12 {
         super::copy(bytes.get_mut(..N).unwrap_or_default(), &array);
     } else if let Some(place) = bytes.first_chunk_mut() {

@@ -83,7 +83,8 @@ impl<S: Socket> Plain<S> {
         count
     }
 
-    /// Reads into `space`, and what is beyond it into the buffer.
+    /// Reads into a long `space` directly, and what is beyond it into the buffer. A short one is
+    /// filled from the buffer.
     pub async fn read(&mut self, space: &mut [u8], wait: Option<Duration>) -> io::Result<usize> {
         if !self.unread.is_empty() {
             return Ok(self.take_buffered(space));

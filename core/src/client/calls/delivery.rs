@@ -16,8 +16,8 @@ use super::get::{CONFIRMING, Incoming, WAITING, found_nothing};
 use crate::client::call::{Phase, Verdict};
 use crate::client::time::{NEVER, Timer};
 use crate::client::{Cause, Machine};
-use crate::layout::{Codec, Field, Reader, Structure, Text, Writer, pad, update};
-use crate::mqi::{Ccsid, GetOptions, Gmo, MatchOptions, Md, Name, Reason};
+use crate::layout::{Bytes, Codec, Reader, Structure, Text, Writer, copy, update};
+use crate::mqi::{Ccsid, GetOptions, Gmo, MatchOptions, Md, Reason};
 use crate::wire::{
     Control, MessagePiece, MessageRequest, MessageStart, Notice, Notification, RequestFlags,
     SegmentType, SelectionHead, format, request_id,
@@ -184,8 +184,8 @@ impl Object {
         let (mut start, mut name) = (MessageStart::new(), [].as_slice());
         format::message_start(body, &mut start, &mut name, md);
         if !name.is_empty() {
-            let length = name.len().min(Name::SIZE);
-            pad(&mut self.resolved_name.0, name);
+            self.resolved_name = Bytes::NONE;
+            let length = copy(&mut self.resolved_name.0, name);
             body.dialect().decode_text(self.resolved_name.0.get_mut(..length).unwrap_or_default());
         }
         let sent = start.sent_length();

@@ -81,7 +81,8 @@ impl Incoming<'_> {
             options |= GetOptions::NO_SYNCPOINT;
         }
         // A waiting request must be confirmed whatever has happened since.
-        if !(HAS_CONVERSATIONS && machine.call.step == WAITING) && !self.admit(machine, options) {
+        let is_confirming = HAS_CONVERSATIONS && machine.call.step == WAITING;
+        if !is_confirming && !self.admit(machine, options) {
             return;
         }
         let room = room(machine, capacity) as i32;

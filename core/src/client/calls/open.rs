@@ -94,7 +94,8 @@ impl Machine {
 /// MQOPEN.
 ///
 /// Like IBM's client, it opens queues with an SPI call, after asking once whether the server has
-/// it. That is the only way that a real server has been seen to open one.
+/// it. That is the only way that a real server has been seen to open one. Without the feature
+/// `conversations` it always sends MQOPEN.
 #[derive(Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Open<'a, L = ()> {
