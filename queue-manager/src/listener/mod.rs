@@ -117,9 +117,9 @@ impl Listener {
     /// Serves until it is stopped, or the store fails beyond repair.
     pub fn run(mut self) -> Result<(), ServerError> {
         let mut events = Events::with_capacity(1024);
-        let (mut buffers, mut turn, mut has_read) = (Buffers::new(), Vec::new(), false);
+        let (mut buffers, mut turn) = (Buffers::new(), Vec::new());
         while !self.channels.has_ended() {
-            match self.wait(&mut events, has_read) {
+            match self.wait(&mut events) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
                 result => result.map_err(ServerError::Io)?,
             }
@@ -129,7 +129,7 @@ impl Listener {
                 self.accept(now);
             }
             mem::swap(&mut turn, &mut self.unread);
-            has_read = !turn.is_empty();
+            self.vigil.note(turn.len());
             turn.drain(..).for_each(|token| self.read(now, token, &mut buffers));
             self.channels.handle_timeout(now);
             self.answer(now)?;
@@ -137,12 +137,12 @@ impl Listener {
         Ok(())
     }
 
-    fn wait(&mut self, events: &mut Events, expects_more: bool) -> io::Result<()> {
+    fn wait(&mut self, events: &mut Events) -> io::Result<()> {
         let mut look = || self.poll.poll(events, Some(Duration::ZERO)).map(|()| !events.is_empty());
         if !self.unread.is_empty() {
             return look().map(drop);
         }
-        if expects_more && self.vigil.keep(look)? {
+        if self.vigil.keep(look)? {
             return Ok(());
         }
         let deadline = self.channels.poll_timeout().into_iter().chain(self.accept_at).min();

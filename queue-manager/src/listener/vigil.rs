@@ -12,16 +12,32 @@ const LONGEST: Duration = Duration::from_micros(60);
 /// Vigils that all fail then add under 0.1 µs to a turn.
 const LONGEST_REST: u32 = 1024;
 
+/// So many sockets in one turn show that their clients need every core.
+const CROWD: usize = 3;
+const REST_AFTER_CROWD: u32 = 32;
+
 #[derive(Default)]
 pub(super) struct Vigil {
     rest: u32,
     rest_left: u32,
+    has_had_input: bool,
 }
 
 impl Vigil {
+    /// A turn has read so many sockets.
+    pub fn note(&mut self, sockets: usize) {
+        self.has_had_input = sockets > 0;
+        if sockets >= CROWD {
+            self.rest_left = self.rest_left.max(REST_AFTER_CROWD);
+        }
+    }
+
     /// Calls `look` until it finds something or the time is up, and says which. While it rests, it
     /// does not look at all.
     pub fn keep<E>(&mut self, mut look: impl FnMut() -> Result<bool, E>) -> Result<bool, E> {
+        if !self.has_had_input {
+            return Ok(false);
+        }
         if let Some(left) = self.rest_left.checked_sub(1) {
             self.rest_left = left;
             return Ok(false);
@@ -46,7 +62,8 @@ impl Vigil {
 #[test]
 fn it_rests_ever_longer_while_nothing_comes_and_watches_again_once_something_does() {
     let mut vigil = Vigil::default();
-    let mut looks = |finds| {
+    let mut looks = |sockets, finds| {
+        vigil.note(sockets);
         let mut count = 0;
         let look = || {
             count += 1;
@@ -55,6 +72,7 @@ fn it_rests_ever_longer_while_nothing_comes_and_watches_again_once_something_doe
         assert_eq!(vigil.keep(look), Ok(finds && count > 0));
         count > 0
     };
-    assert_eq!(Vec::from_iter((0..31).filter(|_| looks(false))), [0, 2, 6, 14, 30]);
-    assert!((0..40).filter(|_| looks(true)).eq(31..40));
+    assert_eq!(Vec::from_iter((0..31).filter(|_| looks(1, false))), [0, 2, 6, 14, 30]);
+    assert!((0..40).filter(|_| looks(1, true)).eq(31..40));
+    assert!(!looks(0, true) && looks(2, true) && !looks(CROWD, true) && !looks(1, true));
 }
