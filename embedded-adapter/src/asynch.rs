@@ -132,7 +132,7 @@ impl<'b, T: Read + Write, C: Clock> Client<'b, T, C> {
             };
             match step {
                 Step::Done(result) => return result,
-                Step::Stalled => self.connection.abandon(),
+                Step::Stalled => self.connection.break_stalled(),
                 Step::Send { output, deadline } => {
                     self.is_writing = true;
                     let write = self.transport.write(output.next());

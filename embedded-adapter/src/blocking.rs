@@ -88,7 +88,7 @@ impl<'b, T: Read + ReadReady + Write + WriteReady, C: Clock> Client<'b, T, C> {
                     return result;
                 }
                 Step::Stalled => {
-                    connection.abandon();
+                    connection.break_stalled();
                     continue;
                 }
                 Step::Send { output, deadline } => (write(transport, output), deadline),

@@ -17,7 +17,7 @@ use crate::java::{Client, Process};
 use crate::ours::Ours;
 use crate::script::{self, Scenario, Step};
 use crate::tally::Tally;
-use crate::target::{Purpose, Route, SHARING, Target};
+use crate::target::{NO_SPI, Purpose, Route, SHARING, Target};
 
 /// The requests of one call, or of an unanswered one and the next.
 pub struct Exchange {
@@ -111,6 +111,7 @@ fn routes_for<'a>(scenario: &Scenario, target: &'a Target) -> Vec<(&'a Route, u3
         let is_plain =
             route.purpose == Purpose::General && (route.password.is_empty() || !target.is_local());
         match scenario.need.as_str() {
+            need if need == NO_SPI || route.disguise == NO_SPI => need == route.disguise,
             "" | "conversations" => is_plain,
             "XA" => is_plain && (target.is_local() || env::var_os("MQLET_TEST_XA").is_some()),
             "admin" => is_plain && is_admin,

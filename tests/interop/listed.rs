@@ -153,6 +153,13 @@ pub const LISTED: &[(&str, &[&str])] = &[
             "quiescing, *QUIESCING: MQGET MQGMO.wait_interval is *",
         ],
     ),
+    (
+        "Told of no SPI, which no capture shows, IBM's client also drops what came with it",
+        &[
+            "no SPI, *: INITIAL_DATA ID.capabilities2 is 0x11 *, ours 0x51 *",
+            "no SPI, *: MQPUT MQPMO.options has 0x0 more, ours 0x20000 more",
+        ],
+    ),
     // XA, beside JMS.
     (
         "JMS has a connection and conversation of its own for XA, and asks about queues",

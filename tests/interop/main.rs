@@ -69,7 +69,10 @@ fn main() -> Result<ExitCode> {
                     scope.spawn(move || {
                         let mut target = Target::local(&results().join(&client.name).join(kind))?;
                         if client.name == newest.name {
-                            target.add_disguises()?;
+                            target.add_dialects()?;
+                        }
+                        if kind == "calls" {
+                            target.add_route_without_spi()?;
                         }
                         match kind {
                             "calls" => comparison::run(client, &target, judge, tally)?,

@@ -9,21 +9,20 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use mqlet::capture::{Connection, Segment, Side};
 use mqlet_core::layout::Dialect;
-use mqlet_core::wire::{Body, Frame, Header, SpiVerb, SpiVerbEntry, Verb};
+use mqlet_core::wire::{Body, Capabilities2, Frame, Header, Partial};
 
 pub struct Proxy {
     pub port: u16,
     shared: Arc<(Mutex<Recording>, Condvar)>,
 }
 
-/// How the server is made to seem.
+/// How the server's first answer makes it seem. Clients act on that, and our server follows them,
+/// so all else is theirs unchanged.
 #[derive(Clone, Copy)]
 pub enum Disguise {
-    /// Its first answer is rewritten. Clients take on that dialect, and our server follows them, so
-    /// all else is theirs unchanged.
     Speaking(Dialect),
-    /// It lists no SPI open, so clients open queues with MQOPEN.
-    WithoutSpiOpen,
+    /// Queues must be opened with MQOPEN.
+    WithoutSpi,
 }
 
 struct Recording {
@@ -94,13 +93,8 @@ fn join(client: TcpStream, server: TcpStream, shared: &Arc<(Mutex<Recording>, Co
         thread::spawn(move || {
             // It ends when either socket does, which the peers report better than we could.
             let _ = relay(&from, &to, |bytes| {
-                match disguise {
-                    Some(Disguise::Speaking(dialect)) => {
-                        rewrite_answer(bytes, dialect);
-                        disguise = None;
-                    }
-                    Some(Disguise::WithoutSpiOpen) => hide_spi_open(bytes),
-                    None => {}
+                if let Some(disguise) = disguise.take() {
+                    rewrite_answer(bytes, disguise);
                 }
                 let segments = &mut shared.0.lock().unwrap().connections[index].segments;
                 segments.push(Segment { from: side, bytes: bytes.to_vec() });
@@ -112,30 +106,21 @@ fn join(client: TcpStream, server: TcpStream, shared: &Arc<(Mutex<Recording>, Co
     }
 }
 
-fn rewrite_answer(segment: &mut [u8], dialect: Dialect) {
+fn rewrite_answer(segment: &mut [u8], disguise: Disguise) {
     let original = segment.to_vec();
     let mut frame = Frame::decode(&original).expect("our server wrote it");
-    if let Body::InitialData(id) = &mut frame.body {
-        id.value.set_ccsid(dialect.ccsid);
-        let tail = frame.header.tail.set_byte_order(dialect.order.code());
-        tail.set_encoding(dialect.order.into()).set_ccsid(dialect.ccsid);
-        frame.encode(segment).expect("a segment keeps its length");
+    let Body::InitialData(Partial { value: id, .. }) = &mut frame.body else { return };
+    match disguise {
+        Disguise::Speaking(dialect) => {
+            id.set_ccsid(dialect.ccsid);
+            let tail = frame.header.tail.set_byte_order(dialect.order.code());
+            tail.set_encoding(dialect.order.into()).set_ccsid(dialect.ccsid);
+        }
+        Disguise::WithoutSpi => {
+            id.set_capabilities2(id.capabilities2() - Capabilities2::SPI_REQUESTS);
+        }
     }
-}
-
-fn hide_spi_open(segment: &mut [u8]) {
-    let Ok(Frame { body: Body::Call { verb: Verb::Spi(spi), .. }, data, .. }) =
-        Frame::decode(segment)
-    else {
-        return;
-    };
-    if spi.verb() == SpiVerb::QUERY {
-        // The rows follow a count, and each starts with its verb.
-        let rows = segment.len() - data.len() + 4;
-        let is_open = |row: &&mut [u8]| row.starts_with(&SpiVerb::OPEN.0.to_le_bytes());
-        let mut rows = segment[rows..].chunks_mut(SpiVerbEntry::LEN);
-        rows.find(is_open).expect("our server lists it").fill(0);
-    }
+    frame.encode(segment).expect("a segment keeps its length");
 }
 
 fn relay(

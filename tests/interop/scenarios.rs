@@ -78,7 +78,7 @@ fn check_flows(route: &Route, traffic: &[Connection]) -> Result<()> {
         headers.map(|header| (header.tail.byte_order(), header.tail.ccsid())).collect();
     let wanted: &[_] = match (route.disguise, route.purpose) {
         ("", Purpose::Passwords) => &[(2, 500), (2, 819)],
-        ("" | "no SPI open", _) => &[(2, 819)],
+        ("", _) => &[(2, 819)],
         ("big-endian", _) => &[(1, 819)],
         _ => &[(1, 500)],
     };

@@ -16,6 +16,9 @@ use crate::server::Server;
 /// The values of `SHARECNV` that lead to different flows.
 pub const SHARING: [u32; 3] = [0, 1, 10];
 
+/// Names a disguise, and the need of the scenario that it is for.
+pub const NO_SPI: &str = "no SPI";
+
 /// Each scenario takes two, so this allows six at once.
 const LOCAL_QUEUES: usize = 12;
 
@@ -115,23 +118,32 @@ impl Target {
         Ok(target)
     }
 
-    /// Adds routes on which clients write as they do for AIX and for z/OS, and as the smallest
-    /// firmware does.
-    pub fn add_disguises(&mut self) -> Result<()> {
+    /// Adds routes on which clients write as they do for AIX and for z/OS.
+    pub fn add_dialects(&mut self) -> Result<()> {
         let big_endian = |ccsid| Disguise::Speaking(Dialect { order: ByteOrder::Big, ccsid });
-        for (name, disguise, sharing) in [
-            ("big-endian", big_endian(819), 0),
-            ("EBCDIC", big_endian(500), 10),
-            ("no SPI open", Disguise::WithoutSpiOpen, 0),
-        ] {
-            let route = Route::to(&self.servers[0], Purpose::General, "APP", sharing, ("", ""))?;
-            route.proxy.disguise(disguise);
-            self.routes.push(Route {
-                name: format!("{name}, {}", route.name),
-                disguise: name,
-                ..route
-            });
-        }
+        self.add_disguised("big-endian", big_endian(819), 0)?;
+        self.add_disguised("EBCDIC", big_endian(500), 10)
+    }
+
+    /// Adds a route on which clients open queues as the smallest firmware does. It suits only
+    /// that, since IBM's client then also takes the server for one that answers asynchronous puts.
+    pub fn add_route_without_spi(&mut self) -> Result<()> {
+        self.add_disguised(NO_SPI, Disguise::WithoutSpi, 0)
+    }
+
+    fn add_disguised(
+        &mut self,
+        name: &'static str,
+        disguise: Disguise,
+        sharing: u32,
+    ) -> Result<()> {
+        let route = Route::to(&self.servers[0], Purpose::General, "APP", sharing, ("", ""))?;
+        route.proxy.disguise(disguise);
+        self.routes.push(Route {
+            name: format!("{name}, {}", route.name),
+            disguise: name,
+            ..route
+        });
         Ok(())
     }
 

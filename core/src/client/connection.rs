@@ -46,7 +46,7 @@ pub enum Step<'a> {
         deadline: Instant,
     },
     /// The call's source has no data, or its sink no room. Mend that and poll again, or
-    /// [`abandon`](Connection::abandon) it.
+    /// [give it up](Connection::break_stalled).
     Stalled,
     /// The call has ended.
     Done(Result<Reply, Error>),
@@ -172,7 +172,7 @@ impl<B> Connection<B> {
     /// Gives up on a call whose source or sink has stalled, and so on the connection. The next poll
     /// gives the call's outcome.
     #[inline]
-    pub fn abandon(&mut self) {
+    pub fn break_stalled(&mut self) {
         self.machine.break_off(Cause::Abandoned);
     }
 

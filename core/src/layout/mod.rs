@@ -81,4 +81,4 @@ pub(crate) fn value_of<N: Named>(name: &str) -> Option<i32> {
 }
 
 /// Whether to take short cuts that cost code. Firmware, whose flash is scarce, does without.
-pub(crate) const FAVOURS_SPEED: bool = cfg!(target_pointer_width = "64");
+pub(crate) const FAVOURS_SPEED: bool = cfg!(any(unix, windows, target_pointer_width = "64"));

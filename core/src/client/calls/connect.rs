@@ -1,15 +1,15 @@
 //! MQCONN with the negotiation before it, and MQDISC.
 
 use crate::client::call::Phase;
-use crate::client::link::State;
+use crate::client::link::{Opening, State};
 use crate::client::time::{NEVER, Timer};
 use crate::client::transaction::{Coordination, Effect};
 use crate::client::{Call, Cause, Config, Credentials, HAS_CONVERSATIONS, Machine, Transport};
 use crate::layout::{ByteOrder, Codec, Dialect, Reader, Text, Writer, pad};
 use crate::mqi::{ApplType, ConnectOptions, Handle, Id, Name, Reason};
 use crate::wire::{
-    Action, Authentication, Capabilities3, Conn, Control, Fcno, InitialData, Protection, Refused,
-    SegmentType, SocketAction, UserId, level,
+    Action, Authentication, Capabilities2, Capabilities3, Conn, Control, Fcno, InitialData,
+    Protection, Refused, SegmentType, SocketAction, UserId, level,
 };
 
 /// Negotiates the channel, says who we are, and connects.
@@ -154,6 +154,8 @@ impl<'a> Connect<'a> {
         if HAS_CONVERSATIONS {
             terms.conversations = terms.conversations.min(id.conversations());
             link.has_conversations = terms.conversations != 0;
+            let has_spi = id.capabilities2().contains(Capabilities2::SPI_REQUESTS);
+            link.opening = if has_spi { Opening::Unknown } else { Opening::Plain };
         }
         terms.capabilities &= id.capabilities3() - id.refused_capabilities3();
 
