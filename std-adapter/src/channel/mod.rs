@@ -5,6 +5,7 @@ mod reconnect;
 mod verb;
 
 use std::collections::BTreeMap;
+use std::pin::pin;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use mqlet_core::client::{
@@ -101,7 +102,11 @@ impl<S: Socket> Channel<S> {
         let span = tracing::debug_span!("mqi", verb = name, %object);
         self.is_putting = verb.is_put_under_syncpoint();
         let traced = self.tracer.as_ref().map(|tracer| tracer.enter(&mut verb, self.named(key)));
-        let result = self.call_across_breaks(key, &mut verb).instrument(span.clone()).await;
+        let result = {
+            // Pinned here, or the span's wrapper would copy all of it.
+            let call = pin!(self.call_across_breaks(key, &mut verb));
+            call.instrument(span.clone()).await
+        };
         if let Some(traced) = traced {
             traced.exit(&verb, self.named(key), &result);
         }

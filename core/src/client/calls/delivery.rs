@@ -16,7 +16,7 @@ use super::get::{CONFIRMING, Incoming, WAITING, found_nothing};
 use crate::client::call::{Phase, Verdict};
 use crate::client::time::{NEVER, Timer};
 use crate::client::{Cause, Machine};
-use crate::layout::{Bytes, Codec, Reader, Structure, Text, Writer, copy, update};
+use crate::layout::{Bytes, Codec, Reader, Structure, Text, Writer, copy, pad, update};
 use crate::mqi::{Ccsid, GetOptions, Gmo, MatchOptions, Md, Reason};
 use crate::wire::{
     Control, MessagePiece, MessageRequest, MessageStart, Notice, Notification, RequestFlags,
@@ -184,9 +184,10 @@ impl Object {
         let (mut start, mut name) = (MessageStart::new(), [].as_slice());
         format::message_start(body, &mut start, &mut name, md);
         if !name.is_empty() {
-            self.resolved_name = Bytes::NONE;
-            let length = copy(&mut self.resolved_name.0, name);
-            body.dialect().decode_text(self.resolved_name.0.get_mut(..length).unwrap_or_default());
+            let mut text = Bytes::<48>::NONE;
+            let length = copy(&mut text.0, name);
+            body.dialect().decode_text(text.0.get_mut(..length).unwrap_or_default());
+            pad(&mut self.resolved_name.0, &text.0);
         }
         let sent = start.sent_length();
         self.message_index = piece.message_index();
