@@ -7,6 +7,17 @@
 //! a `Vec` (`|bytes| vec.extend_from_slice(bytes)`) and, through [`fill`], a fixed buffer. After an
 //! error, discard the pieces.
 
+/// Converts each type into its variant of the `Value<'a>` that is in scope.
+macro_rules! values {
+    ($($from:ty => $variant:ident,)*) => {$(
+        impl<'a> From<$from> for Value<'a> {
+            fn from(value: $from) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
 mod chain;
 mod convert;
 mod error;

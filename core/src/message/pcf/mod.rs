@@ -125,16 +125,6 @@ impl<'a, const N: usize> From<&'a Text<N>> for Str<'a> {
     }
 }
 
-macro_rules! values {
-    ($($from:ty => $variant:ident,)*) => {$(
-        impl<'a> From<$from> for Value<'a> {
-            fn from(value: $from) -> Self {
-                Self::$variant(value.into())
-            }
-        }
-    )*};
-}
-
 values! {
     i32 => Integer,
     i64 => Integer64,

@@ -104,16 +104,6 @@ impl fmt::Display for Value<'_> {
     }
 }
 
-macro_rules! values {
-    ($($from:ty => $variant:ident,)*) => {$(
-        impl<'a> From<$from> for Value<'a> {
-            fn from(value: $from) -> Self {
-                Self::$variant(value.into())
-            }
-        }
-    )*};
-}
-
 values! {
     bool => Bool,
     i8 => I8,
