@@ -4,7 +4,7 @@ use std::fmt;
 
 use mqlet_core::client::{self, Cause, Outcome};
 use mqlet_core::message;
-use mqlet_core::mqi::{Completion, Name, Reason};
+use mqlet_core::mqi::{Advice, Completion, Name, Reason};
 
 use crate::settings::SettingsError;
 use crate::{Attempt, Message};
@@ -24,6 +24,8 @@ struct Details {
     object: Name,
     /// Says more than the cause does, and stands in its place.
     detail: Option<String>,
+    /// The reason's usual advice is about another fault, and would mislead.
+    hides_advice: bool,
     attempts: Vec<Attempt>,
     unclaimed: Vec<Message>,
 }
@@ -69,9 +71,9 @@ impl Error {
         Some(self.0.object).filter(|name| !name.is_blank())
     }
 
-    /// What to try.
+    /// What to try, where the reason code has a cure that fits.
     pub fn cure(&self) -> Option<&'static str> {
-        self.reason().advice().map(|advice| advice.cure)
+        self.advice().map(|advice| advice.cure)
     }
 
     /// After a failure to connect, how far each endpoint got.
@@ -97,6 +99,12 @@ impl Error {
 
     pub(crate) fn interrupted() -> Self {
         Self::misuse(Reason::XWAIT_CANCELED, "the program interrupted the wait")
+    }
+
+    /// For a fault that only borrows its reason code, and whose detail says all.
+    pub(crate) fn without_advice(mut self) -> Self {
+        self.0.hides_advice = true;
+        self
     }
 
     pub(crate) fn explained(mut self, detail: impl fmt::Display) -> Self {
@@ -144,13 +152,25 @@ impl Error {
     pub(crate) fn detail(&self) -> String {
         self.0.detail.clone().unwrap_or_else(|| self.cause().to_string())
     }
+
+    fn advice(&self) -> Option<Advice> {
+        self.reason().advice().filter(|_| !self.0.hides_advice && !self.is_interrupted())
+    }
 }
 
 impl From<client::Error> for Error {
     fn from(failure: client::Error) -> Self {
-        let (action, object, detail) = (None, Name::BLANK, None);
+        let (action, object, detail, hides_advice) = (None, Name::BLANK, None, false);
         let (attempts, unclaimed) = (Vec::new(), Vec::new());
-        Self(Box::new(Details { failure, action, object, detail, attempts, unclaimed }))
+        Self(Box::new(Details {
+            failure,
+            action,
+            object,
+            detail,
+            hides_advice,
+            attempts,
+            unclaimed,
+        }))
     }
 }
 
@@ -162,7 +182,9 @@ impl From<message::Error> for Error {
 
 impl From<SettingsError> for Error {
     fn from(error: SettingsError) -> Self {
-        Self::misuse(error.reason, error.explanation()).during("connect", Name::BLANK)
+        Self::misuse(error.reason, error.explanation())
+            .without_advice()
+            .during("connect", Name::BLANK)
     }
 }
 
@@ -181,7 +203,7 @@ impl fmt::Display for Error {
         if self.is_in_doubt() {
             f.write_str(" The call may have taken effect: find out before repeating it.")?;
         }
-        match self.reason().advice().filter(|_| !self.is_interrupted()) {
+        match self.advice() {
             Some(advice) if self.is_in_doubt() => write!(f, " {}", advice.explanation),
             Some(advice) => write!(f, " {} {}", advice.explanation, advice.cure),
             None => Ok(()),

@@ -122,8 +122,8 @@ advice! {
     HCONN_ERROR | NO_CONNECTION_REFERENCE | NOT_CONNECTED:
         "There is no open connection behind this handle."
         "Connect first, and stop using a handle once it is disconnected.",
-    ENVIRONMENT_ERROR: "This call cannot be made from this kind of connection."
-        "Check the settings; a client starts a unit of work with a syncpoint option, not MQBEGIN.",
+    ENVIRONMENT_ERROR: "A setting is wrong, or this connection does not allow the call."
+        "Check the settings. Under XA, only the transaction manager begins and ends work.",
     FUNCTION_NOT_SUPPORTED: "The client or the queue manager does not have this function."
         "Do without it, or use a queue manager and channel that have it.",
 

@@ -52,6 +52,7 @@ impl Client {
         };
         thread::Builder::new().name("mqlet-keeper".into()).spawn(keep).map_err(|error| {
             Error::new(Reason::RESOURCE_PROBLEM, Cause::Transport, format!("no thread: {error}"))
+                .without_advice()
         })?;
         Ok(Self { shared })
     }

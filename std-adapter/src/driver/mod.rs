@@ -304,5 +304,5 @@ impl<S: Socket> Driver<S> {
 
 fn stalled() -> Error {
     let detail = "the source gave no data, or the sink no room";
-    Error::misuse(mqlet_core::mqi::Reason::BUFFER_ERROR, detail)
+    Error::misuse(mqlet_core::mqi::Reason::BUFFER_ERROR, detail).without_advice()
 }

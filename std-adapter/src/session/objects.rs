@@ -65,7 +65,8 @@ impl<S: Socket> Session<S> {
                 return Ok(values);
             }
         }
-        let error = Error::misuse(Reason::OBJECT_CHANGED, "the namelist keeps changing");
+        let error =
+            Error::misuse(Reason::OBJECT_CHANGED, "the namelist keeps changing").without_advice();
         Err(error.during("inquire about", object.name))
     }
 
@@ -87,6 +88,7 @@ impl<S: Socket> Session<S> {
         let values = self.inquire(queue, &[Selector::IA_CURRENT_Q_DEPTH]).await?;
         values.first().and_then(|depth| depth.as_integer()?.try_into().ok()).ok_or_else(|| {
             Error::misuse(Reason::SELECTOR_NOT_FOR_TYPE, "only a local queue has a depth")
+                .without_advice()
                 .during("inquire about", queue.name)
         })
     }

@@ -4,7 +4,7 @@ use std::fmt::{Debug, Display};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
-use mqlet_core::client::{Cause, Peer, Reply, Sink, Source};
+use mqlet_core::client::{Peer, Reply, Sink, Source};
 use mqlet_core::layout::{Kind, Structure};
 use mqlet_core::mqi::{Completion, Handle, Name, Reason};
 
@@ -42,7 +42,7 @@ impl Tracer {
         let ring = Ring::shared(trace).map_err(|error| {
             let detail =
                 format!("cannot write the API trace in {}: {error}", trace.folder.display());
-            Error::new(Reason::ENVIRONMENT_ERROR, Cause::Misuse, detail)
+            Error::misuse(Reason::ENVIRONMENT_ERROR, detail).without_advice()
         })?;
         Ok(Some(Self { ring, handle: NEXT.fetch_add(1, Ordering::Relaxed) }))
     }

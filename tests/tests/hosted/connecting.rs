@@ -159,6 +159,14 @@ fn a_close_at_any_step_is_an_error_and_the_next_connect_succeeds() {
 }
 
 #[test]
+fn a_bad_setting_is_not_blamed_on_the_server() {
+    let environment = mqlet::settings::Environment::empty().with("MQSERVER", "mq1(1414)");
+    let error = Error::from(Settings::builder().resolve_in(&environment).unwrap_err());
+    assert_eq!((error.reason(), error.cure()), (Reason::Q_MGR_NAME_ERROR, None));
+    assert!(error.to_string().contains("MQSERVER") && error.to_string().ends_with(")."), "{error}");
+}
+
+#[test]
 fn an_unknown_queue_is_named_with_the_cure() {
     let server = start("");
     let mut client = connect(&server);

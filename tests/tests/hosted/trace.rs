@@ -101,4 +101,6 @@ fn off_it_writes_nothing_and_a_missing_folder_is_refused() {
     let settings = Settings::builder().server(server.address()).trace(folder.path().join("absent"));
     let error = Client::connect(&settings.build().unwrap()).unwrap_err();
     assert!(error.reason() == Reason::ENVIRONMENT_ERROR && error.to_string().contains("absent"));
+    // The code's usual advice is about calls, so the text ends with the system's own words.
+    assert!(error.cure().is_none() && error.to_string().ends_with("(os error 2))."), "{error}");
 }
