@@ -162,6 +162,14 @@ fn parse_pem(text: &str, password: Option<&str>) -> Result<Contents, String> {
                 contents.certificates.push(der.into());
                 continue;
             }
+            // It may say that the certificate is to be distrusted, so it cannot pass for a plain one.
+            "TRUSTED CERTIFICATE" => {
+                return Err(
+                    "it holds a TRUSTED CERTIFICATE, whose OpenSSL trust settings are not \
+                    supported; convert each with `openssl x509 -in old.pem -out new.pem`"
+                        .into(),
+                );
+            }
             _ if block.headers().get("DEK-Info").is_some() => {
                 return Err("its key is encrypted in OpenSSL's old way; convert it with \
                     `openssl pkcs8 -topk8`"

@@ -228,6 +228,10 @@ fn a_bad_key_file_is_named_with_its_fault() {
     let kdb = site.folder.path().join("key.kdb");
     fs::write(&kdb, "").unwrap();
     fails(site.client().key_store(&kdb), reason, "runmqakm");
+    let trusted = site.folder.path().join("trusted.pem");
+    let plain = fs::read_to_string(&site.authority.ca_file).unwrap();
+    fs::write(&trusted, plain.replace(" CERTIFICATE", " TRUSTED CERTIFICATE")).unwrap();
+    fails(site.client().ca_file(&trusted), reason, "trusted.pem: it holds a TRUSTED CERTIFICATE");
 
     let keys = KeyFiles { key_store: Some(own.certificate), ..KeyFiles::default() };
     let error = Server::builder().tls(keys).start().unwrap_err();
