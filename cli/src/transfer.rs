@@ -23,6 +23,7 @@ Examples:
   mqlet save ORDERS orders.dump
   mqlet save DEV.DEAD.LETTER.QUEUE dead.dump --remove")]
 pub struct Save {
+    /// The queue; its letter case counts
     #[arg(value_parser = values::name)]
     queue: Name,
     /// A file that does not exist yet; - is standard output
@@ -43,6 +44,7 @@ Examples:
   mqlet load ORDERS orders.dump
   mqlet load ORDERS orders.dump --skip 4000    go on after a run that committed 4000")]
 pub struct Load {
+    /// The queue; its letter case counts
     #[arg(value_parser = values::name)]
     queue: Name,
     /// The file; - is standard input
@@ -65,8 +67,10 @@ Examples:
 
 Each message is got and put in one unit of work, so it is always on exactly one queue.")]
 pub struct Move {
+    /// The queue to take them from
     #[arg(value_parser = values::name)]
     from: Name,
+    /// The queue to put them on
     #[arg(value_parser = values::name)]
     to: Name,
     #[command(flatten)]
@@ -186,12 +190,12 @@ impl Load {
     }
 
     fn messages(&self) -> Result<impl Iterator<Item = Result<Message>>> {
-        let (mut reader, mut number) = (dump::Reader::new(input::open(&self.file)?), 0);
-        let all = std::iter::from_fn(move || reader.next().transpose());
-        let wanted = all.filter(move |message| {
-            number += 1;
-            number > self.skip || message.is_err()
-        });
+        let mut reader = dump::Reader::new(input::open(&self.file)?);
+        for count in 0..self.skip {
+            let skipped = reader.next().with_context(|| input::cannot_read(&self.file))?;
+            ensure!(skipped.is_some(), "--skip is {}, but the file holds only {count}", self.skip);
+        }
+        let wanted = std::iter::from_fn(move || reader.next().transpose());
         Ok(wanted.map(|message| {
             let (mut md, data) = message.with_context(|| input::cannot_read(&self.file))?;
             if self.target.is_local() && md.persistence() != Persistence::PERSISTENT {

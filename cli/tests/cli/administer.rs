@@ -102,6 +102,8 @@ fn a_load_that_fails_says_where_in_the_file_to_go_on() {
     shell.output("mqlet save DEV.QUEUE.1 saved");
     shell.run("mqlet load SMALL saved --skip 1").expect(1, &["2053", "--skip 3"]);
     assert_eq!(shell.output("mqlet get SMALL --all"), numbers(1..3));
+    shell.run("mqlet load SMALL saved --skip 6").expect(0, &["0 messages were loaded"]);
+    shell.run("mqlet load SMALL saved --skip 7").expect(1, &["--skip is 7", "holds only 6"]);
 }
 
 #[test]
