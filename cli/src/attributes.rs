@@ -9,7 +9,8 @@ use mqlet_core::layout::Named;
 use mqlet_qmgr::objects::{self, Attribute, Kind, Syntax};
 use serde_json::{Map, Value as Json};
 
-use crate::connect::{Target, open_existing};
+use crate::connect::Target;
+use crate::open::open_existing;
 use crate::show::json_line;
 use crate::status::Status;
 use crate::values;

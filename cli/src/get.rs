@@ -6,7 +6,8 @@ use anyhow::Result;
 use mqlet::mqi::{Name, Reason};
 use mqlet::{Access, Message, Queue, Transaction};
 
-use crate::connect::{Target, open_existing};
+use crate::connect::Target;
+use crate::open::open_existing;
 use crate::output::Output;
 use crate::show::Style;
 use crate::status::Status;

@@ -11,6 +11,7 @@ mod input;
 mod interrupt;
 mod lines;
 mod local;
+mod open;
 mod output;
 mod ping;
 mod put;

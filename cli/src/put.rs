@@ -11,8 +11,9 @@ use mqlet::{Access, Message};
 
 use crate::batch::Batch;
 use crate::compose::{Fields, Template};
-use crate::connect::{Target, open_existing};
+use crate::connect::Target;
 use crate::lines::Lines;
+use crate::open::open_existing;
 use crate::send::{Sender, Tally};
 use crate::status::tell;
 use crate::terminal::Progress;

@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use mqlet::mqi::{Name, OpenOptions, Persistence, PutOptions, Reason};
 use mqlet::{Access, Client, Message, Put, Queue, Transaction};
 
-use crate::connect::{Target, open_existing, open_resolved};
+use crate::connect::Target;
+use crate::open::{open_existing, open_resolved};
 use crate::output::Output;
 use crate::send::{Sender, Tally};
 use crate::status::{Status, tell, with_note};
