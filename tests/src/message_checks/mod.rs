@@ -153,9 +153,24 @@ fn same_value(before: pcf::Value<'_>, after: pcf::Value<'_>) {
     }
 }
 
+/// IBM and Windows number five JIS characters differently, and a Japanese page takes either.
+fn as_ibm_numbers(character: char) -> char {
+    match character {
+        '\u{2015}' => '\u{2014}',
+        '\u{ff5e}' => '\u{301c}',
+        '\u{2225}' => '\u{2016}',
+        '\u{ff0d}' => '\u{2212}',
+        '\u{ffe4}' => '\u{a6}',
+        other => other,
+    }
+}
+
 /// A converted message can be walked, and its text is the same text.
 pub fn conversion(input: &[u8]) {
-    let text = |body: Payload<'_>| written(|out| body.decode(|piece| out(piece.as_bytes())));
+    let text = |body: Payload<'_>| {
+        let mut text = String::new();
+        accepted(body.decode(|piece| text.push_str(piece))).map(|()| text)
+    };
     let payload = payload(input);
     let other = link(input.last().copied().unwrap_or_default());
     for (ccsid, encoding) in [
@@ -174,7 +189,10 @@ pub fn conversion(input: &[u8]) {
         let Ok(before) = payload.body() else { continue };
         let after = after.body().unwrap();
         if before.link.format == Format::STRING && !before.bytes.is_empty() {
-            assert_eq!(text(before), text(after));
+            let is_japanese = matches!(ccsid.0, 932 | 943 | 954);
+            let fold = |it| if is_japanese { as_ibm_numbers(it) } else { it };
+            let folded = |body| text(body).map(|text| text.chars().map(fold).collect::<String>());
+            assert_eq!(folded(before), folded(after));
         }
     }
     if let (Ok(charset), Ok(original)) = (payload.link.charset(), str::from_utf8(payload.bytes))

@@ -1,4 +1,4 @@
-//! Histories written by hand, so that no change to the judge can leave it blind.
+//! Short fixed histories, so that no change to the judge can leave it blind.
 
 use super::judge;
 use crate::Check;
