@@ -213,7 +213,10 @@ impl Lab {
     pub fn run(&mut self, program: &Program, route: Route, job: Job) -> Result<Cost> {
         let key = (program.clone(), route);
         if !self.programs.contains_key(&key) {
-            let process = Process::start(&mut self.command(program, route)?, self.folder())?;
+            let mut command = self.command(program, route)?;
+            // Or a JVM that allocates little would still be meeting fresh pages while it is timed.
+            command.env("JDK_JAVA_OPTIONS", "-Xms1g -XX:+AlwaysPreTouch");
+            let process = Process::start(&mut command, self.folder())?;
             self.programs.insert(key.clone(), process);
             self.warm_up(&key)?;
         }

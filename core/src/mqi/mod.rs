@@ -41,6 +41,8 @@ pub const UNLIMITED: i32 = -1;
 /// `MQPRI_PRIORITY_AS_Q_DEF`: take the queue's default priority.
 pub const PRIORITY_AS_Q_DEF: i32 = -1;
 
+/// The most selectors that one MQINQ or MQSET takes.
+pub const MAX_SELECTORS: usize = 256;
 /// The longest message that any queue manager takes: 100 MiB.
 pub const MAX_MESSAGE_LEN: u32 = 104_857_600;
 

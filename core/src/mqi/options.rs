@@ -197,3 +197,11 @@ flags! {
         ACCEPT_UNSUP_IF_XMIT_MASK = 0xff000,
     }
 }
+
+impl GetOptions {
+    /// The options with any of which a get removes no message.
+    pub const LEAVES_MESSAGE: Self = Self::BROWSE_FIRST
+        .union(Self::BROWSE_NEXT)
+        .union(Self::BROWSE_MSG_UNDER_CURSOR)
+        .union(Self::UNLOCK);
+}

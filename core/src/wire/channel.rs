@@ -16,6 +16,9 @@ pub mod level {
 /// The segment size that IBM's client proposes and a real server accepts.
 pub const DEFAULT_SEGMENT_SIZE: u32 = 32_748;
 
+/// The least that mqlet agrees to: room for every call's structures, and some data behind them.
+pub const MIN_SEGMENT_SIZE: u32 = 1024;
+
 flags! {
     /// The first byte of capabilities.
     pub struct Capabilities1(u8): "" {

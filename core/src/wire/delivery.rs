@@ -187,6 +187,14 @@ codes! {
     }
 }
 
+/// The values of [`Notice::CONNECTION_STATE`].
+pub mod connection_state {
+    /// Every request for a message is cancelled.
+    pub const STOPPED: i32 = 0;
+    /// The conversation's listeners run.
+    pub const STARTED: i32 = 2;
+}
+
 layout! {
     /// News about a handle or a conversation, in either direction.
     pub struct Notification("NOTIFICATION") {

@@ -18,7 +18,7 @@ use std::mem;
 use mqlet_core::mqi::{GetOptions, Gmo, Handle, Md, Name, Reason, UNLIMITED};
 use mqlet_core::wire::{
     Body, Control, Header, MessagePiece, MessageRequest, MessageStart, Notice, Notification,
-    RequestFlags, SegmentType, Selection, request_id,
+    RequestFlags, SegmentType, Selection, connection_state, request_id,
 };
 
 use super::conversation::Context;
@@ -28,9 +28,6 @@ use crate::engine::{ConnectionId, Got, Reply};
 
 const UNDER_SYNCPOINT: GetOptions =
     GetOptions::SYNCPOINT.union(GetOptions::SYNCPOINT_IF_PERSISTENT);
-
-/// The connection state in which a conversation's listeners run.
-const STARTED: i32 = 2;
 
 /// The requests of one connection.
 #[derive(Debug)]
@@ -175,7 +172,7 @@ impl Deliveries {
         let answer = match notification.code() {
             Notice::CONNECTION_STATE => {
                 // The client asks afresh when it starts again.
-                if value != STARTED {
+                if value != connection_state::STARTED {
                     self.cancel(context, |request| request.is_listener);
                     self.transaction_allowed = false;
                 }

@@ -5,14 +5,11 @@ use std::time::Duration;
 use mqlet_core::layout::{Bytes, Text};
 use mqlet_core::mqi::{ChannelName, MAX_MESSAGE_LEN, Name};
 use mqlet_core::wire::{
-    Capabilities1, Capabilities2, Capabilities3, DEFAULT_SEGMENT_SIZE, InitialData, Partial,
-    Protection, Refused, level,
+    Capabilities1, Capabilities2, Capabilities3, DEFAULT_SEGMENT_SIZE, InitialData,
+    MIN_SEGMENT_SIZE, Partial, Protection, Refused, level,
 };
 
 use super::fault::Fault;
-
-/// The shortest segment in which the structures of every call fit.
-const MIN_SEGMENT_SIZE: u32 = 1024;
 
 /// The product whose flows are followed. Clients choose theirs by it.
 const PRODUCT: Text<12> = Text::literal("MQMM09040000");

@@ -1,12 +1,10 @@
 //! MQINQ and MQSET.
 
-use mqlet_core::mqi::{Handle, NoValue, OpenOptions, Reason, Selector};
+use mqlet_core::mqi::{Handle, MAX_SELECTORS, NoValue, OpenOptions, Reason, Selector};
 
 use super::{ConnectionId, Engine, Outcome, Reply, ensure};
 use crate::objects::attributes::{CURDEPTH, IPPROCS, NAMCOUNT, NAMES, OPPROCS, TYPE};
 use crate::objects::{Access, Attribute, Kind, Object, Value, latin_1};
-
-const MOST_SELECTORS: usize = 256;
 
 /// What MQINQ returns: the values in the order of their selectors, cut to the room given.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -57,7 +55,7 @@ impl Engine {
             let opened = connection.opened(handle)?;
             let route = opened.route(OpenOptions::INQUIRE, Reason::NOT_OPEN_FOR_INQUIRE)?;
             let object = engine.catalog.get(route.first)?;
-            ensure(selectors.len() <= MOST_SELECTORS, Reason::SELECTOR_LIMIT_EXCEEDED)?;
+            ensure(selectors.len() <= MAX_SELECTORS, Reason::SELECTOR_LIMIT_EXCEEDED)?;
             let (mut found, mut warning) = (Inquired::default(), None);
             for &selector in selectors {
                 if let Some(attribute) = object.kind.attribute(selector) {
@@ -96,7 +94,7 @@ impl Engine {
             let route =
                 connection.opened(handle)?.route(OpenOptions::SET, Reason::NOT_OPEN_FOR_SET)?;
             let mut object = engine.catalog.get(route.first)?.clone();
-            ensure(selectors.len() <= MOST_SELECTORS, Reason::SELECTOR_LIMIT_EXCEEDED)?;
+            ensure(selectors.len() <= MAX_SELECTORS, Reason::SELECTOR_LIMIT_EXCEEDED)?;
             let mut ints = ints.iter();
             for &selector in selectors {
                 let attribute = object.kind.attribute(selector).ok_or(Reason::SELECTOR_ERROR)?;

@@ -62,11 +62,7 @@ enum Taking {
 
 impl Taking {
     fn of(options: GetOptions) -> Self {
-        let browses = GetOptions::BROWSE_FIRST
-            | GetOptions::BROWSE_NEXT
-            | GetOptions::BROWSE_MSG_UNDER_CURSOR
-            | GetOptions::UNLOCK;
-        if options.intersects(browses) {
+        if options.intersects(GetOptions::LEAVES_MESSAGE) {
             Self::Browse
         } else if options.contains(GetOptions::SYNCPOINT) {
             Self::UnderSyncpoint

@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use mqlet_core::client::{Config, Timeouts};
 use mqlet_core::layout::{Text, TextError};
 use mqlet_core::mqi::{ChannelName, MAX_MESSAGE_LEN, Name};
+use mqlet_core::wire::MIN_SEGMENT_SIZE;
 
 use super::values::Values;
 use super::{
@@ -63,7 +64,7 @@ pub(super) fn resolve(
             get_slice: timer(Setting::GetSlice, DEFAULTS.timeouts.get_slice)?,
         },
         segment_size: values
-            .number(Setting::SegmentSize, 1024..=MAX_MESSAGE_LEN)?
+            .number(Setting::SegmentSize, MIN_SEGMENT_SIZE..=MAX_MESSAGE_LEN)?
             .unwrap_or(DEFAULTS.segment_size),
         application: values.parse(Setting::Application, Text::new)?.unwrap_or_else(program_name),
         reconnect: Reconnect::from_values(values)?,

@@ -4,11 +4,8 @@ use super::Object;
 use crate::client::transaction::Effect;
 use crate::client::{Call, Cause, Machine, Sink};
 use crate::layout::{Codec, Reader, Writer};
-use crate::mqi::{Handle, Reason, Selector, StatType, Sts};
+use crate::mqi::{Handle, MAX_SELECTORS, Reason, Selector, StatType, Sts};
 use crate::wire::{AttributeCounts, SegmentType};
-
-/// The most selectors that one call takes.
-const MAX_SELECTORS: usize = 256;
 
 /// MQINQ. [`Reply::length`](crate::client::Reply::length) is the number of characters returned.
 #[derive(Debug)]

@@ -9,7 +9,7 @@ use crate::layout::{ByteOrder, Codec, Dialect, Reader, Text, Writer, pad};
 use crate::mqi::{ApplType, ConnectOptions, Handle, Id, Name, Reason};
 use crate::wire::{
     Action, Authentication, Capabilities2, Capabilities3, Conn, Control, Fcno, InitialData,
-    Protection, Refused, SegmentType, SocketAction, UserId, level,
+    MIN_SEGMENT_SIZE, Protection, Refused, SegmentType, SocketAction, UserId, level,
 };
 
 /// Negotiates the channel, says who we are, and connects.
@@ -44,9 +44,6 @@ const HANG_UP: u8 = 7;
 /// IBM's Java client, at the release that first spoke level 17. A server may judge what a client
 /// can do by it, and this is the one that real servers are known to accept.
 const PRODUCT: Text<12> = Text::literal("MQJM09030500");
-
-/// Leaves room for every call's structures, and for some data behind them.
-const MIN_SEGMENT_SIZE: u32 = 1024;
 
 impl<'a> Connect<'a> {
     /// Connects as `config` says.

@@ -64,11 +64,6 @@ pub(super) const SYNCPOINT_OPTIONS: GetOptions = GetOptions::SYNCPOINT
     .union(GetOptions::NO_SYNCPOINT)
     .union(GetOptions::SYNCPOINT_IF_PERSISTENT);
 
-pub(super) const LEAVES_MESSAGE: GetOptions = GetOptions::BROWSE_FIRST
-    .union(GetOptions::BROWSE_NEXT)
-    .union(GetOptions::BROWSE_MSG_UNDER_CURSOR)
-    .union(GetOptions::UNLOCK);
-
 /// The most data that a get asks for.
 fn room(machine: &Machine, capacity: usize) -> usize {
     capacity.min(machine.link.terms.message_size as usize)
@@ -94,7 +89,7 @@ impl Incoming<'_> {
     }
 
     fn admit(&mut self, machine: &mut Machine, options: GetOptions) -> bool {
-        let effect = if options.intersects(LEAVES_MESSAGE) {
+        let effect = if options.intersects(GetOptions::LEAVES_MESSAGE) {
             Effect::None
         } else if options.contains(GetOptions::SYNCPOINT) {
             Effect::Syncpoint

@@ -84,7 +84,7 @@ const POLL_SLICE: u32 = 100;
 
 /// Options that name one queue's cursor or lock.
 const FOR_ONE_QUEUE: GetOptions =
-    super::get::LEAVES_MESSAGE.union(GetOptions::MSG_UNDER_CURSOR).union(GetOptions::LOCK);
+    GetOptions::LEAVES_MESSAGE.union(GetOptions::MSG_UNDER_CURSOR).union(GetOptions::LOCK);
 
 impl Rotation {
     /// Starts with the first queue.

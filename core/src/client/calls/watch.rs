@@ -21,7 +21,7 @@ use crate::layout::{Codec, Reader, Writer};
 use crate::mqi::{GetOptions, Gmo, Handle, Md, Reason};
 use crate::wire::{
     Control, MessagePiece, MessageRequest, Notice, Notification, RequestFlags, SegmentType,
-    request_id,
+    connection_state, request_id,
 };
 
 /// One wait. It succeeds when the queues are worth another look.
@@ -39,10 +39,6 @@ const START: u8 = 0;
 const ASK: u8 = 1;
 const WAITING: u8 = 2;
 const STOPPING: u8 = 3;
-
-/// The values of [`Notice::CONNECTION_STATE`].
-const STOPPED: i32 = 0;
-const STARTED: i32 = 2;
 
 /// Whether `reason` says that a queue is deleted, closed or inhibited.
 pub(super) fn means_unavailable(reason: Reason) -> bool {
@@ -78,14 +74,14 @@ impl Watch {
         match machine.call.step {
             START => {
                 if machine.admit(gmo.options().0, Effect::None) {
-                    notify(machine, body, Notice::CONNECTION_STATE, STARTED);
+                    notify(machine, body, Notice::CONNECTION_STATE, connection_state::STARTED);
                     machine.call.after_sending = Phase::Ready;
                     machine.call.step = ASK;
                 }
             }
             ASK => self.ask(machine, body, queues, md, gmo),
             _ => {
-                notify(machine, body, Notice::CONNECTION_STATE, STOPPED);
+                notify(machine, body, Notice::CONNECTION_STATE, connection_state::STOPPED);
                 machine.add_control(Control::CONFIRM);
                 machine.sender.request_id = request_id::CONFIRMED;
                 machine.call.step = STOPPING;
