@@ -9,4 +9,5 @@ mod outbox;
 mod smoltcp;
 mod stored;
 mod values;
+mod waiting;
 mod world;

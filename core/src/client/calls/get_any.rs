@@ -55,6 +55,8 @@ pub struct Rotation {
     /// How many queues this round has tried, and how many of those were unavailable.
     tried: usize,
     unavailable: usize,
+    /// How many looks in a row have found a message, since the call began.
+    alarms: u8,
     wait_ends: Instant,
     watch: Watch,
 }
@@ -81,6 +83,10 @@ enum Stage {
 
 /// The longest that a message waits unnoticed while another queue is polled, in milliseconds.
 const POLL_SLICE: u32 = 100;
+
+/// After so many, a get waits on the queue that raised them. A browse may see a message that no get
+/// takes, as on a handle that another call has left inside a group, and the call must not spin.
+const MOST_FALSE_ALARMS: u8 = 8;
 
 /// Options that name one queue's cursor or lock.
 const FOR_ONE_QUEUE: GetOptions =
@@ -178,6 +184,7 @@ impl<'a, Q: Queues, S: Sink> GetAny<'a, Q, S> {
         } else {
             let wait = u64::try_from(wait).unwrap_or(u64::MAX);
             self.rotation.wait_ends = Instant(machine.timers.now().0.saturating_add(wait));
+            self.rotation.alarms = 0;
             self.rotation.start_round();
             self.md.set_version(self.md.version().max(2));
             self.gmo.set_version(self.gmo.version().max(2));
@@ -202,7 +209,9 @@ impl<'a, Q: Queues, S: Sink> GetAny<'a, Q, S> {
         }
         let mut taking = options | GetOptions::LOGICAL_ORDER;
         // The rest of a group can come from one queue only, so an ordinary wait serves.
-        taking.set(GetOptions::WAIT, self.rotation.is_in_group);
+        let is_wary = self.rotation.alarms > MOST_FALSE_ALARMS && self.rotation.tried == 0;
+        taking.set(GetOptions::WAIT, self.rotation.is_in_group || is_wary);
+        let left = if is_wary { left.min(POLL_SLICE) } else { left };
         self.gmo.set_options(taking).set_wait_interval(left as i32);
         act(&mut Get::new(queue, self.md, self.gmo, &mut self.data), machine);
         self.gmo.set_options(options).set_wait_interval(wait);
@@ -299,6 +308,10 @@ impl<Q: Queues, S: Sink> GetAny<'_, Q, S> {
             Stage::Watch => rotation.watch.signalled,
             _ => Some(rotation.turn),
         };
+        if rotation.stage != Stage::Take {
+            let is_alarm = result.is_ok() && rotation.source.is_some();
+            rotation.alarms = if is_alarm { rotation.alarms.saturating_add(1) } else { 0 };
+        }
         match (rotation.stage, result) {
             (Stage::Take, Ok(_)) => {
                 rotation.after_message(machine, self.md, self.gmo, count);
