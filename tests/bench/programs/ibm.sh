@@ -13,4 +13,6 @@ if [[ ! $built/classes/mqlet/interop/Load.class -nt $java/src/mqlet/interop/Load
     mvn --batch-mode --quiet --file "$java/pom.xml" --projects javax compile >&2
 fi
 jar=$built/clients/com.ibm.mq.allclient-$version.jar
-printf 'java -Xmx1g -cp %q mqlet.interop.Load\n' "$built/classes:$jar:$built/lib/*"
+# Its usual 32 KiB stall a stream of puts. Zero, which should leave the size to Linux, sets them too.
+buffer=-Dcom.ibm.mq.cfg.TCP.ClntSndBuffSize=4194304
+printf 'java -Xmx1g %s -cp %q mqlet.interop.Load\n' "$buffer" "$built/classes:$jar:$built/lib/*"
