@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The interfaces for other languages: tests/run bindings [PART... | --except PART...]
+# The interfaces for other languages: tests/run bindings [PART...]
 #
 # A part is a script tests/bindings/PART.sh. Each runs in a subshell, at the top of the repository,
 # with an empty folder in $work and the functions below.
@@ -42,9 +42,7 @@ at_exit() {
 }
 
 mapfile -t parts < <(find tests/bindings -maxdepth 1 -name '*.sh' -exec basename -s .sh {} + | sort)
-if [[ ${1:-} == --except ]]; then
-    mapfile -t parts < <(printf '%s\n' "${parts[@]}" | grep -vxFf <(printf '%s\n' "${@:2}"))
-elif (($#)); then
+if (($#)); then
     parts=("$@")
 fi
 
