@@ -7,9 +7,7 @@ use super::time::Timer;
 use super::{Cause, Flaw, HAS_CONVERSATIONS};
 use crate::layout::{Codec, Reader, copy, within};
 use crate::mqi::{Completion, Reason};
-use crate::wire::{
-    Action, ApiHeader, Control, Header, MessagePiece, SegmentType, SocketAction, Status,
-};
+use crate::wire::{Action, ApiHeader, Control, MessagePiece, SegmentType, SocketAction, Status};
 
 impl Machine {
     /// Takes one step through the segment coming in, and says whether there was one to take.
@@ -58,7 +56,7 @@ impl Machine {
             return Err(Cause::Unexpected);
         }
         let room = match header.kind() {
-            _ if !is_continuation(&header) => room,
+            _ if !header.is_continuation() => room,
             kind if is_delivery(kind) => MessagePiece::LEN,
             _ => 0,
         };
@@ -100,7 +98,7 @@ impl Machine {
             _ if is_news && self.receiver.continues => return Ok(()),
             _ => {}
         }
-        if is_continuation(&header) != self.receiver.continues {
+        if header.is_continuation() != self.receiver.continues {
             return Err(Cause::Unexpected);
         }
 
@@ -125,7 +123,7 @@ impl Machine {
             return Err(Cause::Unexpected);
         }
         let outcome = match body.finish() {
-            Ok(rest) if may_be_cut(kind) => self.expect_data(control, rest.len()),
+            Ok(rest) if kind.may_be_cut() => self.expect_data(control, rest.len()),
             Ok(_) => Ok(()),
             Err(_) => Err(Cause::Malformed(Flaw::Structure)),
         };
@@ -219,15 +217,4 @@ impl Machine {
 #[inline(always)]
 fn is_delivery(kind: SegmentType) -> bool {
     HAS_CONVERSATIONS && kind == SegmentType::ASYNC_MESSAGE
-}
-
-/// As [`SegmentType::may_be_cut`], less the deliveries that only conversations have.
-#[inline(always)]
-fn may_be_cut(kind: SegmentType) -> bool {
-    if HAS_CONVERSATIONS { kind.may_be_cut() } else { kind.is_call() }
-}
-
-#[inline(always)]
-fn is_continuation(header: &Header) -> bool {
-    may_be_cut(header.kind()) && !header.control().contains(Control::FIRST)
 }
