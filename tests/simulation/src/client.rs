@@ -6,12 +6,13 @@ use mqlet_core::client::{
     Call, Cause, Collect, Config, Connect, Connection, Error, Instant, Peer, Reply, Step,
 };
 use mqlet_core::mqi::Reason;
+use mqlet_core::xa::XaCode;
 
 use crate::history::{Fate, Moment};
 use crate::network::Side;
 use crate::plan::{CHANNELS, QUEUES};
 use crate::scheduler::{Wait, sleep};
-use crate::watchdog::{Excuses, longest_silence};
+use crate::watchdog::{Excuses, XaRefusals, longest_silence};
 use crate::wiretap::Wiretap;
 use crate::world::Shared;
 
@@ -43,6 +44,7 @@ pub struct Terms<'a> {
     /// There is a unit of work for it to commit.
     pub has_work: bool,
     pub may_be_cancelled: bool,
+    pub xa: XaRefusals,
 }
 
 impl<'a> Terms<'a> {
@@ -54,6 +56,7 @@ impl<'a> Terms<'a> {
             is_interrupted: false,
             has_work: false,
             may_be_cancelled: true,
+            xa: XaRefusals::default(),
         }
     }
 }
@@ -80,6 +83,10 @@ impl Ending {
 
     pub fn failed_with(&self, reason: Reason) -> bool {
         self.result.is_err_and(|error| error.reason == reason)
+    }
+
+    pub fn was_refused_with(&self, code: XaCode) -> bool {
+        self.result.is_err_and(|error| error.cause == Cause::Xa(code))
     }
 }
 
@@ -150,7 +157,7 @@ impl Client {
         for _ in 0..MOST_STEPS {
             match self.step(None, 4) {
                 Progress::Done(result) => {
-                    self.check_failure("idle", result, false);
+                    self.check_failure(Terms::new("idle", &""), result, false);
                     return self.hang_up();
                 }
                 _ if self.shared.borrow().now >= until => return,
@@ -175,7 +182,7 @@ impl Client {
         if !self.is_connected() {
             self.hang_up();
         }
-        self.check_failure(terms.name, result, was_cancelled);
+        self.check_failure(terms, result, was_cancelled);
 
         let world = &mut *self.shared.borrow_mut();
         let (ended, link) = (world.moment(), &world.links[self.link]);
@@ -189,7 +196,7 @@ impl Client {
         };
         // An answer may have been read for a caller who was no longer there.
         let may_doubt = ending.fate() != Fate::InDoubt
-            || matches!(result, Err(Error { cause: Cause::Xa(_), .. }))
+            || ending.was_refused_with(XaCode::XAER_RMFAIL)
             || self.wiretap.leaves_doubt(link, terms.has_work, was_cancelled || self.has_crashed);
 
         let timeouts = world.plan.timeouts;
@@ -336,17 +343,22 @@ impl Client {
         require!(world, InTime, silence <= limit, "{name} would wait {silence} ms, not {limit}");
     }
 
-    fn check_failure(&self, name: &str, result: Result<Reply, Error>, was_cancelled: bool) {
+    fn check_failure(&self, terms: Terms<'_>, result: Result<Reply, Error>, was_cancelled: bool) {
         let Err(error) = result else { return };
-        let world = &mut *self.shared.borrow_mut();
+        let (name, world) = (terms.name, &mut *self.shared.borrow_mut());
+        if let Cause::Xa(code) = error.cause {
+            world.count(name, code.name().unwrap_or("an unknown code"));
+        }
         let excuses = Excuses {
             is_link_troubled: world.links[self.link].is_troubled,
             has_server_faults: world.plan.server_fault_odds != 0,
+            has_filled_disk: world.has_filled_disk,
             was_cancelled,
             may_be_full: world.plan.queues == QUEUES.len(),
             has_inhibiting: world.plan.has_inhibiting,
             is_outbox: name == "outbox",
             may_be_incomplete: self.has_dropped_work,
+            xa: terms.xa,
         };
         require!(world, NoStrayFailure, excuses.cover(&error), "{name} failed with {error}");
     }

@@ -180,6 +180,7 @@ impl Server {
             }
             4..=6 => {
                 self.disk.condition().full_for = world.rng.u32(1..5);
+                world.has_filled_disk = true;
                 "disk full"
             }
             _ => {

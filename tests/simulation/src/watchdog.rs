@@ -23,10 +23,21 @@ pub fn longest_silence(
     if is_reading && is_mid_segment { limit.min(timeouts.segment.into()) } else { limit }
 }
 
+/// The codes that one XA call may be refused with. Any other is wrong.
+#[derive(Clone, Copy, Default)]
+pub struct XaRefusals {
+    /// By what the transaction manager knows of the branch.
+    pub by_state: &'static [XaCode],
+    /// If the server has refused a put that had no answer.
+    pub for_lost_put: Option<XaCode>,
+    pub for_full_disk: Option<XaCode>,
+}
+
 /// What may have made a call fail.
 pub struct Excuses {
     pub is_link_troubled: bool,
     pub has_server_faults: bool,
+    pub has_filled_disk: bool,
     pub was_cancelled: bool,
     /// The run uses the shallow queue.
     pub may_be_full: bool,
@@ -34,6 +45,7 @@ pub struct Excuses {
     pub is_outbox: bool,
     /// The application has spoilt a unit or given a call up on this connection.
     pub may_be_incomplete: bool,
+    pub xa: XaRefusals,
 }
 
 impl Excuses {
@@ -53,8 +65,11 @@ impl Excuses {
             Cause::Abandoned => self.was_cancelled,
             Cause::BufferTooShort { .. } => true,
             Cause::Incomplete => self.may_be_incomplete || self.may_lose_work(),
-            Cause::Xa(XaCode::XA_RBROLLBACK | XaCode::XAER_NOTA) => true,
-            Cause::Xa(XaCode::XA_RETRY | XaCode::XAER_RMFAIL) => self.has_server_faults,
+            Cause::Xa(code) => {
+                self.xa.by_state.contains(&code)
+                    || (self.xa.for_lost_put == Some(code) && self.may_lose_work())
+                    || (self.xa.for_full_disk == Some(code) && self.has_filled_disk)
+            }
             Cause::Refused => match error.reason {
                 Reason::NO_MSG_AVAILABLE | Reason::NO_MSG_UNDER_CURSOR => true,
                 Reason::Q_FULL => self.may_be_full,

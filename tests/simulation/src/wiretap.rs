@@ -104,6 +104,7 @@ fn lasts(segment: &[u8], has_work: bool) -> bool {
                 | SegmentType::XA_PREPARE
                 | SegmentType::XA_COMMIT
                 | SegmentType::XA_ROLLBACK
+                | SegmentType::XA_FORGET
         ),
     }
 }

@@ -47,6 +47,8 @@ pub struct World {
     /// Every connection that was ever made.
     pub links: Vec<Link>,
     pub server: Health,
+    /// The disk has been full at some time.
+    pub has_filled_disk: bool,
     pub history: History,
     /// The transaction managers' log, which survives their crashes.
     pub branches: Vec<Branch>,
@@ -77,6 +79,7 @@ impl World {
             plan,
             links: Vec::new(),
             server: Health::Down,
+            has_filled_disk: false,
             history: History::new(),
             branches: Vec::new(),
             wait: None,

@@ -41,6 +41,13 @@ const OTHERS: [&str; 17] = [
     "xa close",
 ];
 
+const REFUSALS: [(&str, &str); 4] = [
+    ("xa prepare", "XA_RBROLLBACK"),
+    ("xa commit in one phase", "XA_RBROLLBACK"),
+    ("xa forget", "XAER_PROTO"),
+    ("xa forget", "XAER_NOTA"),
+];
+
 const FAULTS: [&str; 15] = [
     "delay",
     "silence one way",
@@ -77,7 +84,8 @@ fn every_promise_holds_through_every_call_and_fault() {
     let outcomes = ["done", "not done", "in doubt"];
     let lasting = LASTING.into_iter().flat_map(|call| outcomes.map(|outcome| (call, outcome)));
     let others = OTHERS.map(|call| (call, "done"));
-    for event in lasting.chain(others).chain(FAULTS.map(|fault| ("fault", fault))) {
+    let faults = FAULTS.map(|fault| ("fault", fault));
+    for event in lasting.chain(others).chain(REFUSALS).chain(faults) {
         assert!(tally.0.contains_key(&event), "no seed has {event:?}");
     }
     // A product that refused or doubted nearly everything would break no promise.

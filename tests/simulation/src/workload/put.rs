@@ -200,6 +200,9 @@ impl Session<'_> {
         message.is_unconfirmed = is_unanswered && !message.is_persistent;
         let ended = if fate == Fate::Done && !is_unanswered { ending.ended } else { Moment::NEVER };
         message.put_ended = ended;
+        if let Some(work) = &mut self.work {
+            work.has_unanswered_put |= is_unanswered && is_syncpoint && message.is_persistent;
+        }
         if let Some(unit) = joined {
             message.unit = unit;
             log!(world, "link {} has m{number} in u{unit}", self.client.link);

@@ -17,6 +17,8 @@ pub struct Work {
     pub is_spoiled: bool,
     /// It holds part of a group, so the application backs it out.
     pub is_partial: bool,
+    /// A persistent put in it has had no answer, so the server may have doomed it.
+    pub has_unanswered_put: bool,
 }
 
 impl Session<'_> {
@@ -33,7 +35,7 @@ impl Session<'_> {
     pub(super) fn unit(&mut self) -> &mut Work {
         let work = self.work.unwrap_or_else(|| {
             let unit = self.world().history.new_unit(Some(self.client.link));
-            Work { unit, is_spoiled: false, is_partial: false }
+            Work { unit, is_spoiled: false, is_partial: false, has_unanswered_put: false }
         });
         self.work.insert(work)
     }
@@ -67,28 +69,28 @@ impl Session<'_> {
 
     pub(super) async fn commit(&mut self) {
         if !self.is_managed {
-            self.end_unit("commit", &mut Commit, true).await;
+            self.end_unit(Terms::new("commit", &""), &mut Commit, true).await;
         }
     }
 
     pub(super) async fn disconnect(&mut self) {
-        self.end_unit("disconnect", &mut Disconnect, true).await;
+        self.end_unit(Terms::new("disconnect", &""), &mut Disconnect, true).await;
     }
 
     pub(super) async fn back_out(&mut self) {
-        self.end_unit("back out", &mut Backout, false).await;
+        self.end_unit(Terms::new("back out", &""), &mut Backout, false).await;
     }
 
     /// Runs a call that ends the unit, and notes its fate.
     pub(super) async fn end_unit(
         &mut self,
-        name: &'static str,
+        terms: Terms<'_>,
         call: &mut dyn Call,
         commits: bool,
     ) -> Ending {
         let work = self.work;
         let detail = fmt::from_fn(|f| work.map_or(Ok(()), |work| write!(f, "u{}", work.unit)));
-        let terms = Terms { has_work: work.is_some(), ..Terms::new(name, &detail) };
+        let terms = Terms { detail: &detail, has_work: work.is_some(), ..terms };
         let ending = self.client.run(terms, call).await;
         let Some(work) = work else { return ending };
         let is_over = ending.result.is_ok()

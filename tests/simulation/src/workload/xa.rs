@@ -1,12 +1,13 @@
 //! A transaction manager that presumes abort: it logs a branch before the prepare, decides once,
 //! and after any failure goes by what a recovery scan lists.
 
-use mqlet_core::client::{Cause, Xa};
+use mqlet_core::client::Xa;
 use mqlet_core::xa::{Vote, XaCode, XaFlags, Xid};
 
 use super::{Application, Session};
-use crate::client::{Ending, Terms};
+use crate::client::Terms;
 use crate::history::Fate;
+use crate::watchdog::XaRefusals;
 
 /// A line of the log.
 #[derive(Clone, Copy)]
@@ -22,8 +23,10 @@ fn xid(unit: usize) -> Xid {
     Xid::new(1, (unit as u32).to_be_bytes(), b"queue").expect("short parts")
 }
 
-fn is_unknown(ending: &Ending) -> bool {
-    ending.result.is_err_and(|error| error.cause == Cause::Xa(XaCode::XAER_NOTA))
+/// The terms of a call that writes to the disk, and gives `code` if that is full.
+fn storing<'a>(name: &'static str, unit: &'a usize, code: XaCode) -> Terms<'a> {
+    let xa = XaRefusals { for_full_disk: Some(code), ..XaRefusals::default() };
+    Terms { xa, ..Terms::new(name, unit) }
 }
 
 impl Application {
@@ -47,23 +50,18 @@ impl Application {
 impl Session<'_> {
     pub(super) async fn open_xa(&mut self) -> bool {
         let name = self.client.peer.name;
-        self.is_managed = self.xa("xa open", &name, Xa::open(&name)).await;
+        self.is_managed = self.xa(Terms::new("xa open", &name), Xa::open(&name)).await;
         self.is_managed
     }
 
     pub(super) async fn close_xa(&mut self) {
         let name = self.client.peer.name;
-        self.is_managed = !self.xa("xa close", &name, Xa::close(&name)).await;
+        self.is_managed = !self.xa(Terms::new("xa close", &name), Xa::close(&name)).await;
     }
 
     /// Says whether the call is done, and the next can be made.
-    async fn xa(
-        &mut self,
-        name: &'static str,
-        about: &dyn std::fmt::Display,
-        mut call: Xa<'_>,
-    ) -> bool {
-        let ending = self.client.run(Terms::new(name, about), &mut call).await;
+    async fn xa(&mut self, terms: Terms<'_>, mut call: Xa<'_>) -> bool {
+        let ending = self.client.run(terms, &mut call).await;
         ending.result.is_ok() && self.client.is_connected()
     }
 
@@ -71,11 +69,11 @@ impl Session<'_> {
     pub(super) async fn work_in_branch(&mut self) {
         let unit = self.unit().unit;
         let xid = xid(unit);
-        if self.xa("xa start", &unit, Xa::start(&xid, XaFlags::NOFLAGS)).await {
+        if self.xa(Terms::new("xa start", &unit), Xa::start(&xid, XaFlags::NOFLAGS)).await {
             let is_whole = self.fill_branch(unit, &xid).await;
             if self.client.connection.branch().is_some() {
                 self.client.hang_up();
-            } else if self.client.is_connected() {
+            } else if self.try_to_forget(unit, Some(true)).await {
                 self.end_branch(unit, &xid, is_whole).await;
             }
         }
@@ -95,7 +93,7 @@ impl Session<'_> {
                     (XaFlags::SUCCESS, XaFlags::JOIN),
                 ]);
                 if !(self.leave_branch(unit, xid, away).await
-                    && self.xa("xa start again", &unit, Xa::start(xid, back)).await)
+                    && self.xa(Terms::new("xa start again", &unit), Xa::start(xid, back)).await)
                 {
                     return false;
                 }
@@ -107,7 +105,9 @@ impl Session<'_> {
     }
 
     async fn leave_branch(&mut self, unit: usize, xid: &Xid, flags: XaFlags) -> bool {
-        let is_done = self.xa("xa end", &unit, Xa::end(xid, flags)).await;
+        let mut terms = Terms::new("xa end", &unit);
+        terms.xa.for_lost_put = self.unit().has_unanswered_put.then_some(XaCode::XA_RBROLLBACK);
+        let is_done = self.xa(terms, Xa::end(xid, flags)).await;
         let is_sound = !(is_done && self.unit().is_spoiled && flags != XaFlags::FAIL);
         require!(self.world(), TrueOutcome, is_sound, "u{unit} ended well, though spoiled");
         is_done
@@ -115,12 +115,12 @@ impl Session<'_> {
 
     async fn end_branch(&mut self, unit: usize, xid: &Xid, is_whole: bool) {
         if is_whole && self.one_in(3) {
-            let mut call = Xa::commit(xid, XaFlags::ONEPHASE);
-            self.end_unit("xa commit in one phase", &mut call, true).await;
+            let terms = storing("xa commit in one phase", &unit, XaCode::XA_RBROLLBACK);
+            self.end_unit(terms, &mut Xa::commit(xid, XaFlags::ONEPHASE), true).await;
         } else if is_whole {
             return self.prepare(unit, xid).await;
         } else {
-            self.end_unit("xa rollback", &mut Xa::rollback(xid), false).await;
+            self.end_unit(Terms::new("xa rollback", &unit), &mut Xa::rollback(xid), false).await;
         }
         // Only the end of the connection surely ends a branch that is still there.
         if self.work.is_some() {
@@ -130,8 +130,8 @@ impl Session<'_> {
 
     async fn prepare(&mut self, unit: usize, xid: &Xid) {
         let mut vote = Vote::ReadOnly;
-        let mut call = Xa::prepare(xid, &mut vote);
-        let ending = self.client.run(Terms::new("xa prepare", &unit), &mut call).await;
+        let terms = storing("xa prepare", &unit, XaCode::XA_RBROLLBACK);
+        let ending = self.client.run(terms, &mut Xa::prepare(xid, &mut vote)).await;
         // One that was given up has no vote to read.
         let fate = if ending.was_cancelled && ending.result.is_ok() {
             Fate::InDoubt
@@ -164,17 +164,47 @@ impl Session<'_> {
         }
     }
 
+    /// At times calls `xa_forget`. Our queue manager ends no branch by itself, so it must refuse,
+    /// tell truly whether it has the branch, and leave it alone. Says whether a call can follow.
+    async fn try_to_forget(&mut self, unit: usize, is_there: Option<bool>) -> bool {
+        if self.client.is_connected() && self.one_in(8) {
+            let mut terms = Terms::new("xa forget", &unit);
+            terms.xa.by_state = match is_there {
+                Some(true) => &[XaCode::XAER_PROTO],
+                Some(false) => &[XaCode::XAER_NOTA],
+                None => &[XaCode::XAER_PROTO, XaCode::XAER_NOTA],
+            };
+            let ending = self.client.run(terms, &mut Xa::forget(&xid(unit))).await;
+            require!(self.world(), TrueOutcome, ending.result.is_err(), "u{unit} is forgotten");
+        }
+        self.client.is_connected()
+    }
+
     async fn resolve(&mut self, index: usize) {
+        let Branch { unit, is_prepared, .. } = self.world().branches[index];
+        if self.try_to_forget(unit, is_prepared).await {
+            self.decide(index).await;
+            let is_prepared = self.world().branches[index].is_prepared;
+            self.try_to_forget(unit, is_prepared).await;
+        }
+    }
+
+    async fn decide(&mut self, index: usize) {
         let Branch { unit, commits, is_prepared, .. } = self.world().branches[index];
         let xid = xid(unit);
-        let (name, mut call) = match commits {
-            true => ("xa commit", Xa::commit(&xid, XaFlags::NOFLAGS)),
-            false => ("xa rollback", Xa::rollback(&xid)),
+        // Either code keeps a transaction manager trying.
+        let (mut terms, mut call) = match commits {
+            true => {
+                (storing("xa commit", &unit, XaCode::XA_RETRY), Xa::commit(&xid, XaFlags::NOFLAGS))
+            }
+            false => (storing("xa rollback", &unit, XaCode::XAER_RMFAIL), Xa::rollback(&xid)),
         };
-        let ending = self.client.run(Terms::new(name, &unit), &mut call).await;
+        if is_prepared.is_none() {
+            // An earlier decision may have arrived since the scan.
+            terms.xa.by_state = &[XaCode::XAER_NOTA];
+        }
+        let ending = self.client.run(terms, &mut call).await;
         let mut world = self.world();
-        let has_vanished = is_unknown(&ending) && is_prepared == Some(true);
-        require!(world, NothingLost, !has_vanished, "u{unit} was prepared, and is unknown");
         let record = &mut world.history.units[unit];
         record.end_began = record.end_began.min(ending.began);
         if commits {
@@ -215,7 +245,7 @@ impl Session<'_> {
             let (is_missing, is_back) = (is_prepared == Some(true), is_prepared == Some(false));
             require!(self.world(), NothingLost, is_listed || !is_missing, "u{unit} is not listed");
             require!(self.world(), TrueOutcome, !(is_listed && is_back), "u{unit} is still listed");
-            if is_listed && self.client.is_connected() {
+            if is_listed {
                 self.resolve(index).await;
             }
         }
