@@ -4,6 +4,7 @@
 mod connection;
 mod delivery;
 mod frames;
+mod gather;
 mod interruptions;
 mod script;
 mod segments;

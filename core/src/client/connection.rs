@@ -5,11 +5,10 @@ use core::fmt;
 use super::call::{Phase, Progress, Verdict};
 use super::link::State;
 use super::machine::{Loan, Machine, Need};
-use super::segment::Offer;
 use super::time::Timer;
 use super::transaction::Effect;
-use super::{Agreement, Call, Cause, Error, Instant, Reply, Timeouts, UnitOfWork};
-use crate::layout::{Writer, within};
+use super::{Agreement, Call, Cause, Error, Instant, Output, Reply, Timeouts, UnitOfWork};
+use crate::layout::Writer;
 use crate::mqi::Reason;
 use crate::wire::SegmentType;
 
@@ -50,48 +49,6 @@ pub enum Step<'a> {
     Stalled,
     /// The call has ended.
     Done(Result<Reply, Error>),
-}
-
-/// Bytes to send. Taking them counts as offering them to the transport: from then until
-/// [`Connection::sent`], they may or may not have left.
-pub struct Output<'a> {
-    head: &'a [u8],
-    data: &'a [u8],
-    padding: &'a [u8],
-    ends_request: bool,
-    call: &'a Progress,
-    offer: &'a mut Offer,
-}
-
-impl<'a> Output<'a> {
-    /// Whether nothing waits for these bytes alone, so that a transport may keep them back a while
-    /// to fill a packet. It must send them along with the next output of which this is not true.
-    ///
-    /// That holds within a request, and for an asynchronous put that a commit has yet to follow.
-    pub fn may_linger(&self) -> bool {
-        let Progress { phase, after_sending, effect, .. } = *self.call;
-        !self.ends_request
-            || (phase, after_sending, effect)
-                == (Phase::Sending, Phase::Finished, Effect::Syncpoint)
-    }
-
-    /// The next bytes as one slice, which is never empty.
-    pub fn next(self) -> &'a [u8] {
-        let Self { head, data, padding, .. } = self;
-        let (first, is_all) = match (head, data) {
-            ([], []) => (padding, true),
-            ([], _) => (data, padding.is_empty()),
-            _ => (head, data.is_empty() && padding.is_empty()),
-        };
-        *self.offer = if self.ends_request && is_all { Offer::End } else { Offer::Part };
-        first
-    }
-
-    /// The next bytes for a vectored write: headers, the caller's own data, and padding.
-    pub fn vectored(self) -> [&'a [u8]; 3] {
-        *self.offer = if self.ends_request { Offer::End } else { Offer::Part };
-        [self.head, self.data, self.padding]
-    }
 }
 
 impl<B: AsMut<[u8]>> Connection<B> {
@@ -306,15 +263,9 @@ impl Machine {
         match need {
             Need::Nothing => return Step::Done(self.call.result()),
             Need::Send => {
-                let (offset, wanted) = self.sender.data();
-                let data =
-                    if wanted == 0 { &[] } else { within(loan.call.chunk(offset), 0, wanted) };
-                let (head, is_whole) = (self.sender.head(loan.buffer), data.len() == wanted);
-                if is_whole || head.len() + data.len() != 0 {
-                    let padding = if is_whole { self.sender.padding() } else { &[] };
-                    let ends_request = is_whole & self.sender.is_last();
-                    let (call, offer) = (&self.call, &mut self.sender.offer);
-                    let output = Output { head, data, padding, ends_request, call, offer };
+                let (sender, call) = (&mut self.sender, &self.call);
+                if let Some(output) = Output::new(sender, &self.link, call, loan.buffer, loan.call)
+                {
                     return Step::Send { output, deadline };
                 }
             }
@@ -354,14 +305,6 @@ impl<B> fmt::Debug for Connection<B> {
     }
 }
 
-impl fmt::Debug for Output<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Output")
-            .field(&[self.head, self.data, self.padding].map(<[u8]>::len))
-            .finish()
-    }
-}
-
 impl fmt::Debug for Step<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -380,12 +323,6 @@ const _: () = {
     impl<B> Format for Connection<B> {
         fn format(&self, f: Formatter<'_>) {
             self.machine.format(f);
-        }
-    }
-
-    impl Format for Output<'_> {
-        fn format(&self, f: Formatter<'_>) {
-            write!(f, "Output({})", [self.head, self.data, self.padding].map(<[u8]>::len));
         }
     }
 

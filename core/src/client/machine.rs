@@ -231,7 +231,7 @@ impl Machine {
 
     fn settle_broken(&mut self, reason: Reason, cause: Cause) {
         let call = &mut self.call;
-        if call.phase == Phase::Sending && self.sender.may_be_out() {
+        if call.phase == Phase::Sending && self.sender.may_be_out(&self.link) {
             call.note_sent();
         }
         call.phase = Phase::Finished;

@@ -44,9 +44,7 @@ impl Machine {
     pub(super) fn segment_sent(&mut self, loan: &mut Loan<'_>) {
         let sender = &mut self.sender;
         if !sender.is_last() {
-            sender.offset += sender.data_len;
-            sender.data_left -= sender.data_len;
-            sender.control = Control::empty();
+            sender.pass();
             return self.begin_segment(loan, self.header_len());
         }
         sender.length = 0;

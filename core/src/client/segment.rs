@@ -5,19 +5,22 @@
 
 use super::link::Link;
 use super::{Call, HAS_CONVERSATIONS};
-use crate::layout::{within, within_mut};
+use crate::layout::{FAVOURS_SPEED, within, within_mut};
 use crate::wire::{Control, Form, Header, SegmentType, zeros};
 
 /// The longest header that a peer may send us.
 const HEADER_ROOM: usize = if HAS_CONVERSATIONS { Header::MAX_LEN } else { Header::MIN_LEN };
 
+/// Whether one write may take several segments. Firmware would gain nothing for the code.
+pub(super) const GATHERS: bool = FAVOURS_SPEED;
+
 /// The segment going out: a head in the buffer, then data from the call, then padding.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Sender {
     pub kind: SegmentType,
     pub control: Control,
     pub request_id: u32,
-    /// The bytes of this segment that the transport has taken.
+    /// The bytes that the transport has taken from this segment's start, which may pass its end.
     pub sent: usize,
     pub head_len: usize,
     pub data_len: usize,
@@ -59,7 +62,7 @@ impl Sender {
     /// Readies the first segment of a request, with no data so far.
     pub fn prepare(&mut self, kind: SegmentType) {
         (self.kind, self.control, self.offer) = (kind, Control::FIRST, Offer::Nothing);
-        (self.offset, self.data_left) = (0, 0);
+        (self.sent, self.offset, self.data_left) = (0, 0, 0);
         if HAS_CONVERSATIONS {
             self.request_id = 0;
         }
@@ -87,14 +90,34 @@ impl Sender {
         self.data_len =
             header.fit(head_len, self.data_left, link.terms.segment_size as usize).data_len;
         header.encode(buffer);
-        self.sent = 0;
         self.head_len = head_len;
         self.length = header.length as usize;
     }
 
+    /// Leaves this segment behind, for the request's next to [`begin`](Self::begin).
+    #[inline(always)]
+    pub fn pass(&mut self) {
+        self.sent = if GATHERS { self.sent.saturating_sub(self.length) } else { 0 };
+        self.offset += self.data_len;
+        self.data_left -= self.data_len;
+        self.control = Control::empty();
+    }
+
     /// Whether the peer may have seen all of the request.
-    pub fn may_be_out(&self) -> bool {
-        self.offer == Offer::End || (self.sent >= self.length && self.is_last())
+    pub fn may_be_out(&self, link: &Link) -> bool {
+        if GATHERS && self.sent > self.length {
+            let mut reached = self.clone();
+            while reached.sent > reached.length && !reached.is_last() {
+                reached.pass();
+                reached.begin(&mut [], link.form(self.kind).header_len(), link);
+            }
+            return reached.is_out();
+        }
+        self.offer == Offer::End || self.is_out()
+    }
+
+    fn is_out(&self) -> bool {
+        self.sent >= self.length && self.is_last()
     }
 
     /// Counts bytes that the transport took.

@@ -51,6 +51,12 @@ pub(crate) enum Pace {
     Lingering,
 }
 
+impl Pace {
+    pub fn of(may_linger: bool) -> Self {
+        if may_linger { Self::Lingering } else { Self::Now }
+    }
+}
+
 /// One system call, which raises no SIGPIPE: that would kill a C program that has not ignored it.
 pub(crate) fn send(socket: SockRef<'_>, from: &[IoSlice<'_>], pace: Pace) -> io::Result<usize> {
     let (always, lingering) = cfg_select! {

@@ -4,7 +4,7 @@ use std::io::{self, IoSlice, IoSliceMut};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use mqlet_core::client::Output;
+use mqlet_core::client::{HeaderRoom, Output};
 
 use super::tls::Tls;
 use super::{Pace, Socket};
@@ -12,9 +12,13 @@ use super::{Pace, Socket};
 /// Up to this many bytes, a copy costs less than a vectored system call does.
 const SHORT: usize = 4 * 1024;
 
+/// With the first, 4 MiB in one write, in fewer slices than any system allows.
+const MORE_SEGMENTS: usize = 127;
+
 pub(super) struct Stream<S> {
     /// A short write, in one piece.
     gathered: Vec<u8>,
+    headers: Vec<HeaderRoom>,
     plain: Plain<S>,
     tls: Option<Box<Tls>>,
 }
@@ -29,7 +33,7 @@ impl<S: Socket> Stream<S> {
         if let Some(tls) = &mut tls {
             tls.handshake(&mut plain, until).await?;
         }
-        Ok(Self { gathered: Vec::new(), plain, tls })
+        Ok(Self { gathered: Vec::new(), headers: Vec::new(), plain, tls })
     }
 
     /// Hands over plain bytes that an earlier read brought, if there are any.
@@ -47,8 +51,10 @@ impl<S: Socket> Stream<S> {
 
     /// Gives 0 if nothing could be written within `wait`.
     pub async fn write(&mut self, output: Output<'_>, wait: Duration) -> io::Result<usize> {
-        let pace = if output.may_linger() { Pace::Lingering } else { Pace::Now };
-        let parts = output.vectored();
+        if self.tls.is_none() && output.has_more() {
+            return self.write_segments(output, wait).await;
+        }
+        let (pace, parts) = (Pace::of(output.may_linger()), output.vectored());
         let socket = &mut self.plain.socket;
         match &mut self.tls {
             Some(tls) => tls.write(socket, &parts.map(IoSlice::new), pace, wait).await,
@@ -61,6 +67,15 @@ impl<S: Socket> Stream<S> {
                 socket.write(&[IoSlice::new(&self.gathered)], pace, wait).await
             }
         }
+    }
+
+    async fn write_segments(&mut self, output: Output<'_>, wait: Duration) -> io::Result<usize> {
+        self.headers.resize(MORE_SEGMENTS, [0; _]);
+        let mut slices = Vec::new();
+        let may_linger = output.gather(&mut self.headers, |parts| {
+            slices.extend(parts.into_iter().filter(|part| !part.is_empty()).map(IoSlice::new));
+        });
+        self.plain.socket.write(&slices, Pace::of(may_linger), wait).await
     }
 
     /// Whether a write that was dropped may have sent some of its bytes.

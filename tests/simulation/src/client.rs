@@ -300,8 +300,12 @@ impl Client {
                 return Progress::Blocked(Wait::Until(now.0));
             }
             Step::Send { output, deadline } => {
-                let parts =
-                    if link % 2 == 0 { output.vectored() } else { [output.next(), &[], &[]] };
+                let (mut headers, mut parts) = ([[0; _]; 3], Vec::new());
+                match link % 3 {
+                    0 => parts.extend(output.vectored()),
+                    1 => parts.push(output.next()),
+                    _ => _ = output.gather(&mut headers, |segment| parts.extend(segment)),
+                }
                 let written = world.write(link, Side::Client, &parts);
                 self.wiretap.note_write(&world.links[link]);
                 (
