@@ -151,3 +151,75 @@ fn an_ebcdic_queue_name_ends_at_a_nul() {
     script.run(&mut Get::new(&mut queue, &mut Md::new(), &mut gmo, [0; 0])).unwrap();
     assert_eq!(gmo.resolved_q_name().as_bytes(), b"Q1");
 }
+
+#[test]
+fn a_message_that_comes_during_the_wait_needs_no_confirmation() {
+    let (mut script, mut queue) = Script::open(10);
+    script.deliver(b"prompt");
+    assert_eq!(script.get(&mut queue, gmo(GetOptions::NONE, 200), 10).unwrap(), b"prompt");
+    assert_eq!((script.now, requests(&script).len()), (0, 1));
+}
+
+#[test]
+fn news_is_no_confirmation_and_takes_no_message_away() {
+    for is_news_first in [true, false] {
+        let (mut script, mut queue) = Script::open(10);
+        script.deliver(b"kept");
+        script.notify(request_id::DELIVERY, Notice::GET_INHIBITED, 0);
+        script.input.rotate_left(is_news_first.into());
+        script.confirm();
+        assert_eq!(script.get(&mut queue, Gmo::new(), 10).unwrap(), b"kept");
+        assert!(script.input.is_empty());
+    }
+}
+
+#[test]
+fn a_get_fails_with_the_reason_of_news_that_concerns_it() {
+    use GetOptions as G;
+    for (options, notice, value, reason) in [
+        (G::FAIL_IF_QUIESCING, Notice::QUIESCING, 0, 2161),
+        (G::NONE, Notice::QUIESCING, 0, 2033),
+        (G::NONE, Notice::MESSAGE_TOO_LARGE, 0, 2010),
+        (G::NONE, Notice::FAILED, 2052, 2052),
+        (G::NONE, Notice::GET_ALLOWED, 0, 2033),
+    ] {
+        let (mut script, mut queue) = Script::open(10);
+        script.notify(request_id::DELIVERY, notice, value);
+        script.confirm();
+        let result = script.get(&mut queue, gmo(options, 0), 10);
+        assert_eq!(failure(result), (reason, Outcome::NotDone), "{notice:?}");
+    }
+}
+
+#[test]
+fn news_does_not_concern_a_synchronous_get() {
+    let mut terms = terms();
+    terms.set_capabilities3(Capabilities3::SYNCHRONOUS_GET);
+    let (mut script, mut queue) = Script::new().connect_and_open(&terms);
+    script.notify(request_id::DELIVERY, Notice::GET_INHIBITED, 0);
+    let verb = Verb::Get { md: Md::new(), gmo: Gmo::new(), length: 4 };
+    script.reply(SegmentType::MQGET, Reason::NONE, verb, b"kept");
+    assert_eq!(script.get(&mut queue, Gmo::new(), 10).unwrap(), b"kept");
+}
+
+#[test]
+fn a_damaged_notification_takes_no_whole_message_away() {
+    let (mut script, mut queue) = Script::open(10);
+    script.deliver(b"kept");
+    script.confirm();
+    script.resize_segment(1, -4);
+    assert_eq!(script.get(&mut queue, Gmo::new(), 10).unwrap(), b"kept");
+    assert!(!script.connection.is_connected());
+}
+
+#[test]
+fn a_cut_after_a_confirmation_leaves_no_doubt() {
+    let (mut script, mut queue) = Script::open(10);
+    let (mut md, mut gmo) = (Md::new(), gmo(GetOptions::NONE, UNLIMITED));
+    let mut get = Get::new(&mut queue, &mut md, &mut gmo, [0; 10]);
+    script.connection.start().unwrap();
+    assert_eq!(script.resume(Some(&mut get), 180_001), None);
+    script.confirm();
+    script.bytes_until_cut = script.input[0].1.len() + 1;
+    assert_eq!(failure(script.resume(Some(&mut get), 180_002).unwrap()), (2009, Outcome::NotDone));
+}

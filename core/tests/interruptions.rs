@@ -142,10 +142,7 @@ fn a_segment_with_less_data_than_it_claims_is_refused() {
     for conversations in [0, 10] {
         let (mut script, mut queue) = Script::open(conversations);
         script.deliver(&pattern(100));
-        script.withhold(40);
-        let segment = script.input[0].1.make_contiguous();
-        let length = segment.len() as u32;
-        segment[4..8].copy_from_slice(&length.to_be_bytes());
+        script.resize_segment(0, -40);
         let error = script.get(&mut queue, Gmo::new(), 100).unwrap_err();
         assert_eq!(error.cause, Cause::Malformed(Flaw::Length));
     }

@@ -3,9 +3,11 @@
 
 mod connection;
 mod delivery;
+mod exactly_once;
 mod frames;
 mod gather;
 mod interruptions;
+mod options;
 mod script;
 mod segments;
 mod transactions;

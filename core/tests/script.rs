@@ -44,6 +44,11 @@ impl Script {
         }
     }
 
+    /// With a buffer that holds MQPUT1 and a short list.
+    pub fn roomy() -> Self {
+        Self { connection: Connection::new(vec![0; 1024]), ..Self::new() }
+    }
+
     /// Connected with this many conversations, and with a queue open.
     pub fn open(conversations: u32) -> (Self, Object) {
         Self::new().connect_and_open(terms().set_conversations(conversations))
@@ -53,9 +58,7 @@ impl Script {
         self.accept(terms);
         self.run(&mut Connect::new(&CONFIG)).unwrap();
         self.reply(SegmentType::SPI, Reason::FUNCTION_NOT_SUPPORTED, Verb::Bare, &[]);
-        let verb =
-            Verb::Open { od: Od::new(), records: &[], options: OpenOptions(0), fopa: Fopa::new() };
-        self.reply(SegmentType::MQOPEN, Reason::NONE, verb, &[]);
+        self.reply_to_open();
         let mut queue = Object::new();
         self.run(&mut Open::new(&mut Od::new(), OpenOptions::OUTPUT, &mut queue)).unwrap();
         self.output.clear();
@@ -89,6 +92,14 @@ impl Script {
         last.truncate(last.len() - count);
     }
 
+    /// Makes a queued segment longer or shorter, and has its header say so.
+    pub fn resize_segment(&mut self, index: usize, change: isize) {
+        let (_, segment) = &mut self.input[index];
+        let length = segment.len().strict_add_signed(change);
+        segment.resize(length, 0xff);
+        segment.make_contiguous()[4..8].copy_from_slice(&(length as u32).to_be_bytes());
+    }
+
     pub fn send(
         &mut self,
         kind: SegmentType,
@@ -120,6 +131,12 @@ impl Script {
         let mut api = ApiHeader::new();
         api.set_completion(completion).set_reason(reason).set_handle(HANDLE);
         self.send(kind.reply(), Control::WHOLE, 0, Body::Call { api, verb }, data);
+    }
+
+    pub fn reply_to_open(&mut self) {
+        let verb =
+            Verb::Open { od: Od::new(), records: &[], options: OpenOptions(0), fopa: Fopa::new() };
+        self.reply(SegmentType::MQOPEN, Reason::NONE, verb, &[]);
     }
 
     pub fn reply_to_put(&mut self) {
@@ -166,6 +183,13 @@ impl Script {
     pub fn run(&mut self, call: &mut dyn Call) -> Result<Reply, Error> {
         self.connection.start()?;
         self.resume(Some(call), u64::MAX).unwrap()
+    }
+
+    /// Has `call` write its request, and gives it up before any byte is offered.
+    pub fn withdraw(&mut self, call: &mut dyn Call) {
+        self.connection.start().unwrap();
+        assert!(matches!(self.connection.poll(Instant(self.now), call), Step::Send { .. }));
+        self.connection.cancel();
     }
 
     /// Drives the call, or the idle connection, until it ends or the clock reaches `until`.
@@ -230,6 +254,25 @@ impl Script {
             self.run(&mut Get::new(queue, &mut Md::new(), &mut gmo, data.as_mut_slice()))?;
         data.truncate(reply.length);
         Ok(data)
+    }
+
+    /// Takes the first message of a group from the first of two queues, on a channel without
+    /// conversations. Says whether the get after `between` keeps to the group's queue.
+    pub fn stays_in_group(&mut self, first: Object, between: impl FnOnce(&mut Self)) -> bool {
+        let (mut queues, mut rotation) = ([first, Self::open(0).1], Rotation::default());
+        let mut get = |script: &mut Self| {
+            let (mut md, mut gmo) = (Md::new(), gmo(GetOptions::SYNCPOINT, 0));
+            script.run(&mut GetAny::new(&mut queues[..], &mut rotation, &mut md, &mut gmo, [0; 0]))
+        };
+        let mut gmo = Gmo::new();
+        gmo.set_version(2).set_status(MessageFlags::MSG_IN_GROUP);
+        let verb = Verb::Get { md: Md::new(), gmo, length: 0 };
+        self.reply(SegmentType::MQGET, Reason::NONE, verb, &[]);
+        get(self).unwrap();
+        between(self);
+        self.reply(SegmentType::MQGET, Reason::NO_MSG_AVAILABLE, Verb::Bare, &[]);
+        self.deliver(b"");
+        get(self).is_err()
     }
 
     /// The whole segments that the client has sent.

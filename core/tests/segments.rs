@@ -173,3 +173,13 @@ fn a_segment_over_the_agreed_size_is_refused_by_its_header() {
     let error = script.run(&mut Backout).unwrap_err();
     assert_eq!((error.cause, script.now), (Cause::Malformed(Flaw::Length), 0));
 }
+
+#[test]
+fn a_piece_of_a_message_has_only_the_data_that_it_claims() {
+    let (mut script, mut queue) = open(10, usize::MAX, Dialect::CANONICAL);
+    script.deliver(&pattern(2000));
+    // So long is a segment of a server that leaves the header out of the agreed size.
+    script.resize_segment(0, Header::MAX_LEN as isize);
+    script.confirm();
+    assert_eq!(script.get(&mut queue, Gmo::new(), 2000).unwrap(), pattern(2000));
+}

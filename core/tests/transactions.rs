@@ -219,19 +219,12 @@ fn only_a_put_that_cannot_be_lost_unnoticed_goes_unanswered() {
     );
 }
 
-/// Has `call` write its request, and gives it up before any byte is offered.
-fn withdraw(script: &mut Script, call: &mut dyn Call) {
-    script.connection.start().unwrap();
-    assert!(matches!(script.connection.poll(Instant(0), call), Step::Send { .. }));
-    script.connection.cancel();
-}
-
 #[test]
 fn a_backout_that_never_left_lets_no_commit_take_an_unseen_message() {
     for first in [&mut Backout as &mut dyn Call, &mut Commit] {
         let (mut script, _) = in_unit_of_work();
         script.connection.set_withholding(true);
-        withdraw(&mut script, first);
+        script.withdraw(first);
         reply(&mut script, SegmentType::MQBACK, Reason::NONE);
         assert_eq!(failure(script.run(&mut Commit)), (2003, Outcome::NotDone));
         assert_eq!(script.sent_kinds(), [SegmentType::MQBACK]);
@@ -241,8 +234,8 @@ fn a_backout_that_never_left_lets_no_commit_take_an_unseen_message() {
 #[test]
 fn a_selection_that_never_left_is_sent_with_the_next_get_and_only_then() {
     let (mut script, mut queue) = Script::open(10);
-    withdraw(&mut script, &mut Get::new(&mut queue, &mut Md::new(), &mut Gmo::new(), [0; 10]));
     for _ in 0..2 {
+        script.withdraw(&mut Get::new(&mut queue, &mut Md::new(), &mut Gmo::new(), [0; 10]));
         script.confirm();
         assert_eq!(failure(script.get(&mut queue, Gmo::new(), 10)).0, 2033);
     }

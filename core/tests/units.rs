@@ -44,21 +44,9 @@ fn a_transaction_manager_alone_ends_work_and_only_in_a_branch() {
     script.put(&queue, PutOptions::NONE, b"x").unwrap();
 }
 
-/// Takes the first message of a group from one of two queues, and ends a unit of work for each
-/// letter: `c` commits, `b` backs out, and `r` is a commit that is refused. Says whether the next
-/// get keeps to the group's queue.
-fn stays_in_group(endings: &str) -> bool {
-    let (mut script, first) = Script::open(0);
-    let (mut queues, mut rotation) = ([first, Script::open(0).1], Rotation::default());
-    let mut get = |script: &mut Script| {
-        let (mut md, mut gmo) = (Md::new(), gmo(GetOptions::SYNCPOINT, 0));
-        script.run(&mut GetAny::new(&mut queues[..], &mut rotation, &mut md, &mut gmo, [0; 0]))
-    };
-    let mut gmo = Gmo::new();
-    gmo.set_version(2).set_status(MessageFlags::MSG_IN_GROUP);
-    let verb = Verb::Get { md: Md::new(), gmo, length: 0 };
-    script.reply(SegmentType::MQGET, Reason::NONE, verb, &[]);
-    get(&mut script).unwrap();
+/// Ends a unit of work for each letter: `c` commits, `b` backs out, and `r` is a commit that is
+/// refused.
+fn end_units(script: &mut Script, endings: &str) {
     for ending in endings.chars() {
         _ = script.connection.begin();
         let (kind, reason, call): (_, _, &mut dyn Call) = match ending {
@@ -66,12 +54,14 @@ fn stays_in_group(endings: &str) -> bool {
             'r' => (SegmentType::MQCMIT, Reason::BACKED_OUT, &mut Commit),
             _ => (SegmentType::MQBACK, Reason::NONE, &mut Backout),
         };
-        reply(&mut script, kind, reason);
+        reply(script, kind, reason);
         assert_eq!(script.run(call).is_ok(), ending != 'r');
     }
-    reply(&mut script, SegmentType::MQGET, Reason::NO_MSG_AVAILABLE);
-    script.deliver(b"");
-    get(&mut script).is_err()
+}
+
+fn stays_in_group(endings: &str) -> bool {
+    let (mut script, queue) = Script::open(0);
+    script.stays_in_group(queue, |script| end_units(script, endings))
 }
 
 #[test]

@@ -190,3 +190,112 @@ fn a_scan_that_could_outgrow_the_buffer_is_not_sent() {
     assert_eq!(verdict(result).0, XaCode::XAER_INVAL);
     assert!(script.output.is_empty());
 }
+
+#[test]
+fn a_close_gives_the_units_of_work_back() {
+    let (mut script, _) = Script::managed();
+    script.xa(Xa::close(&Name::BLANK), XaCode::XA_OK).unwrap();
+    script.connection.begin().unwrap();
+}
+
+#[test]
+fn the_queue_managers_name_is_padded_as_ibms_client_pads_it() {
+    let (mut script, name) = (Script::open(10).0, Name::literal("QM1"));
+    for (call, length) in [(Xa::open(&name), 3), (Xa::close(&name), 48)] {
+        script.xa(call, XaCode::XA_OK).unwrap();
+        let Body::Xa { verb: XaVerb::Info { text, .. }, .. } = script.sent()[0].body else {
+            panic!()
+        };
+        assert_eq!((text.trim_ascii_end(), text.len()), (&b"QM1"[..], length));
+    }
+}
+
+/// Answers a scan that has room for `room` with `code` and these one-byte XIDs.
+fn scan(script: &mut Script, room: usize, code: XaCode, listed: &[u8]) -> Result<Vec<Xid>, Error> {
+    // The dissector's layout: a format id, two lengths, the ids, and padding to four.
+    let packed: Vec<_> = listed.iter().flat_map(|&id| [1, 0, 0, 0, 1, 0, id, 0]).collect();
+    let head = XaHeader::new().set_code(code).clone();
+    let body = Body::Xa { head, verb: XaVerb::Recover(listed.len() as i32) };
+    script.send(SegmentType::XA_RECOVER.reply(), Control::WHOLE, 0, body, &packed);
+    let mut found = vec![Xid::NULL; room];
+    let count = script.run(&mut Xa::recover(&mut found, XaFlags::STARTRSCAN))?.length;
+    Ok(found[..count].to_vec())
+}
+
+#[test]
+fn a_scan_lists_what_it_is_sent_and_takes_no_failure_for_an_empty_list() {
+    let (mut script, _) = Script::managed();
+    for code in [XaCode::XA_OK, XaCode(2)] {
+        assert_eq!(scan(&mut script, 4, code, &[7, 8]).unwrap(), [xid(7), xid(8)]);
+    }
+    let error = scan(&mut script, 4, XaCode::XAER_RMERR, &[]).unwrap_err();
+    assert_eq!(error.xa_code(), XaCode::XAER_RMERR);
+    let error = scan(&mut script, 1, XaCode::XA_OK, &[7, 8]).unwrap_err();
+    assert_eq!(error.cause, Cause::Unexpected);
+}
+
+#[test]
+fn a_scan_is_sent_if_its_longest_reply_just_fits_the_buffer_and_a_segment() {
+    // The XA header, the count and eight XIDs of 136 bytes; a segment has 36 more for its header.
+    let (body, segment) = (16 + 4 + 8 * 136, 36 + 16 + 4 + 8 * 136);
+    for (buffer, size, fits) in
+        [(body, segment, true), (body - 1, segment, false), (body, segment - 4, false)]
+    {
+        let script = Script { connection: Connection::new(vec![0; buffer]), ..Script::new() };
+        let (mut script, _) = script.connect_and_open(terms().set_segment_size(size as u32));
+        script.xa(Xa::open(&Name::BLANK), XaCode::XA_OK).unwrap();
+        assert_eq!(scan(&mut script, 8, XaCode::XA_OK, &[]).is_ok(), fits, "{buffer}, {size}");
+    }
+}
+
+#[test]
+fn a_group_goes_on_unless_the_branch_that_began_it_was_rolled_back() {
+    use XaCode as C;
+    let (own, other, mut vote) = (xid(1), xid(2), Vote::Prepared);
+    let commit = |xid| Xa::commit(xid, XaFlags::ONEPHASE);
+    for (calls, stays) in [
+        (vec![(commit(&own), C::XA_OK)], true),
+        (vec![(commit(&own), C::XA_RBROLLBACK)], false),
+        (vec![(commit(&own), C::XA_RETRY), (commit(&own), C::XA_OK)], true),
+        (vec![(Xa::prepare(&own, &mut vote), C::XA_OK), (commit(&own), C::XA_OK)], true),
+        (vec![(Xa::rollback(&own), C::XA_OK)], false),
+        (vec![(Xa::rollback(&other), C::XA_OK), (commit(&own), C::XA_OK)], true),
+    ] {
+        let (mut script, queue) = Script::open(0);
+        let label = format!("{calls:?}");
+        script.xa(Xa::open(&Name::BLANK), C::XA_OK).unwrap();
+        script.xa(Xa::start(&own, XaFlags::NOFLAGS), C::XA_OK).unwrap();
+        let has_stayed = script.stays_in_group(queue, |script| {
+            script.xa(Xa::end(&own, XaFlags::SUCCESS), C::XA_OK).unwrap();
+            for (call, code) in calls {
+                assert_eq!(script.xa(call, code).is_ok(), code == C::XA_OK);
+            }
+            script.xa(Xa::start(&xid(3), XaFlags::NOFLAGS), C::XA_OK).unwrap();
+        });
+        assert_eq!(has_stayed, stays, "{label}");
+    }
+}
+
+#[test]
+fn a_failure_has_the_reason_whose_name_says_the_same() {
+    use XaCode as C;
+    for (code, name) in [
+        (C::XA_RBDEADLOCK, "BACKED_OUT"),
+        (C::XA_HEURRB, "BACKED_OUT"),
+        (C::XA_HEURCOM, "UOW_COMMITTED"),
+        (C::XA_HEURMIX, "OUTCOME_MIXED"),
+        (C::XA_RETRY, "OUTCOME_PENDING"),
+        (C::XAER_OUTSIDE, "LOCAL_UOW_CONFLICT"),
+        (C::XAER_RMERR, "RESOURCE_PROBLEM"),
+        (C::XAER_DUPID, "UOW_ENLISTMENT_ERROR"),
+    ] {
+        assert_eq!(Error::from(code).reason.name(), Some(name));
+    }
+}
+
+#[test]
+fn a_call_during_another_is_out_of_turn() {
+    let (mut script, _) = Script::managed();
+    script.connection.start().unwrap();
+    assert_eq!(verdict(script.run(&mut Xa::rollback(&xid(1)))).0, XaCode::XAER_PROTO);
+}
