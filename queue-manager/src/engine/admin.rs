@@ -171,7 +171,7 @@ impl Engine {
     /// Removes every message from a local queue that nobody has open.
     pub fn clear(&mut self, name: Name) -> Result<(), AdminError> {
         let id = self.idle(Kind::LocalQueue, name)?;
-        self.journal.write(self.removals(id))?;
+        self.storage.write(self.removals(id))?;
         self.empty(id);
         self.queues.insert(id, Queue::default());
         Ok(())
@@ -195,7 +195,7 @@ impl Engine {
 
     /// Replaces the authority records. Handles that are open keep what they have.
     pub fn set_authorities(&mut self, all: Vec<AuthorityRecord>) -> Result<(), AdminError> {
-        self.journal.write([records::authorities(&all)])?;
+        self.storage.write([records::authorities(&all)])?;
         self.catalog.authorities = all;
         Ok(())
     }
@@ -250,7 +250,7 @@ impl Engine {
         let id = old.unwrap_or_else(|| ObjectId(self.ids.serial()));
         self.stamp(&mut object, self.catalog.get(id).ok());
         if !is_temporary(&object) {
-            self.journal.write([records::object(id, &object)])?;
+            self.storage.write([records::object(id, &object)])?;
         }
         if self.differs(id, &object, &[GET]) {
             let base = self.catalog.find(ObjectType::Q, object.name_in(TARGET));
@@ -284,7 +284,7 @@ impl Engine {
 
     /// Removes an object and its messages, none of them uncommitted, from the store and from here.
     pub(super) fn destroy(&mut self, id: ObjectId) -> Result<(), AdminError> {
-        self.journal.write(self.removals(id).into_iter().chain([records::no_object(id)]))?;
+        self.storage.write(self.removals(id).into_iter().chain([records::no_object(id)]))?;
         self.forget(id);
         Ok(())
     }

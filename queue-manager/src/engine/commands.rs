@@ -38,7 +38,7 @@ impl Engine {
         let (md, data) = self.load(queue, key).ok()?;
         if self.queues[&queue].get(key)?.is_durable() {
             // Gone for good before it runs, so that no restart runs it twice.
-            self.journal.write(super::records::no_message(key)).ok()?;
+            self.storage.write(super::records::no_message(key)).ok()?;
         }
         let mut unit = Unit::default();
         self.take(&mut unit, queue, key);

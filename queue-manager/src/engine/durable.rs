@@ -96,7 +96,7 @@ impl Cache {
 }
 
 /// The store, and what is on its way there.
-pub(super) struct Journal {
+pub(super) struct Storage {
     pub store: Box<dyn Store>,
     pub cache: Cache,
     pub retry_at: Timestamp,
@@ -109,7 +109,7 @@ pub(super) struct Journal {
     doubt: Option<StoreError>,
 }
 
-impl Journal {
+impl Storage {
     pub fn new(store: Box<dyn Store>, cache_bytes: usize) -> Self {
         Self {
             store,
@@ -201,14 +201,14 @@ impl Engine {
     /// whether it failed is there an error: then send no more replies, and start a new engine.
     pub fn flush(&mut self) -> Result<Vec<Settled>, StoreError> {
         self.write_staged();
-        self.journal.doubt.clone().map_or(Ok(()), Err)?;
-        Ok(std::mem::take(&mut self.journal.settled))
+        self.storage.doubt.clone().map_or(Ok(()), Err)?;
+        Ok(std::mem::take(&mut self.storage.settled))
     }
 
     /// Whether the store may hold what the engine does not, so that no reply can be trusted. The
     /// next [`flush`](Self::flush) fails.
     pub fn is_in_doubt(&self) -> bool {
-        self.journal.doubt.is_some()
+        self.storage.doubt.is_some()
     }
 
     /// Commits a unit: at once if it can be, else with the next batch.
@@ -230,24 +230,24 @@ impl Engine {
             connection.is_staged = true;
             connection.id
         });
-        self.journal.staged.push(Staged { unit, connection, ticket, purpose });
+        self.storage.staged.push(Staged { unit, connection, ticket, purpose });
         ticket
     }
 
     /// No call may hold a connection that has staged work.
     pub(super) fn write_staged(&mut self) {
-        if !self.journal.has_unwritten() {
+        if !self.storage.has_unwritten() {
             return;
         }
-        let mut staged = std::mem::take(&mut self.journal.staged);
+        let mut staged = std::mem::take(&mut self.storage.staged);
         let mut batch = Vec::new();
         staged.iter().for_each(|staged| self.add_changes(&staged.unit, &mut batch));
-        let written = self.journal.write(batch);
+        let written = self.storage.write(batch);
         let result = |purpose: &Purpose| written.clone().map_err(|error| purpose.reason(&error));
 
         for Staged { connection, ticket, purpose, .. } in &staged {
             let (Some(id), result) = (*connection, result(purpose)) else { continue };
-            self.journal.settled.extend(ticket.map(|ticket| Settled {
+            self.storage.settled.extend(ticket.map(|ticket| Settled {
                 connection: id,
                 ticket,
                 result,
@@ -260,7 +260,7 @@ impl Engine {
         if written.is_ok() {
             return staged.into_iter().for_each(|staged| self.apply(staged.unit));
         }
-        self.journal.retry_at = self.clock.now.after(RETRY_MILLISECONDS);
+        self.storage.retry_at = self.clock.now.after(RETRY_MILLISECONDS);
         while let Some(Staged { unit, connection: id, .. }) = staged.pop() {
             let mut connection = id.and_then(|id| self.connections.get_mut(&id)?.take());
             self.roll_back(unit, connection.as_deref_mut());
@@ -298,7 +298,7 @@ impl Engine {
             let message = self.queues.get(&step.queue)?.uncommitted.get(&step.key)?;
             Some([records::body(step.key, message)?, records::uncommitted(step.key)])
         });
-        self.journal.write(bodies.flatten()).map_err(|error| Purpose::Put.reason(&error))?;
+        self.storage.write(bodies.flatten()).map_err(|error| Purpose::Put.reason(&error))?;
         self.release_written(unit);
         Ok(())
     }
@@ -308,7 +308,7 @@ impl Engine {
         for step in &unit.steps[unit.written_steps..] {
             let queue = self.queues.get_mut(&step.queue);
             if let Some(message) = queue.and_then(|queue| queue.uncommitted.get_mut(&step.key)) {
-                self.journal.now_stored(step.key, message);
+                self.storage.now_stored(step.key, message);
             }
         }
         (unit.unwritten_bytes, unit.written_steps) = (0, unit.steps.len());

@@ -257,7 +257,7 @@ impl Engine {
             let left = time.0.saturating_sub(self.clock.now.0).div_ceil(100);
             md.set_expiry(left.min(md.expiry() as u64) as i32);
         }
-        Ok((md, self.journal.data(key, message)?))
+        Ok((md, self.storage.data(key, message)?))
     }
 
     /// Reads a message, and joins its segments for as long as they are written alike.

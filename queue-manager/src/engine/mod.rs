@@ -51,7 +51,7 @@ pub use commands::Command;
 use connection::Connection;
 pub(crate) use connection::Entrant;
 pub use connection::{Connect, ConnectionId, Credentials};
-use durable::Journal;
+use durable::Storage;
 pub use durable::{Settled, Ticket};
 pub use get::Got;
 pub use ids::IdRange;
@@ -144,7 +144,7 @@ pub struct Engine {
     connections: BTreeMap<ConnectionId, Option<Box<Connection>>>,
     branches: xa::Branches,
     waiters: Waiters,
-    journal: Journal,
+    storage: Storage,
     /// What counts against [`Config::memory_bytes`].
     memory_used: usize,
     quiescing: bool,
@@ -183,7 +183,7 @@ impl Engine {
             connections: BTreeMap::new(),
             branches: BTreeMap::new(),
             waiters: Waiters::default(),
-            journal: Journal::new(store, config.cache_bytes),
+            storage: Storage::new(store, config.cache_bytes),
             memory_used: 0,
             quiescing: false,
             config,
@@ -203,12 +203,12 @@ impl Engine {
 
     /// When [`advance`](Self::advance) next has something to do.
     pub fn next_deadline(&self) -> Option<Timestamp> {
-        self.expiries.first().map(|first| first.0.max(self.journal.retry_at))
+        self.expiries.first().map(|first| first.0.max(self.storage.retry_at))
     }
 
     /// Whether [`next_woken`](Self::next_woken) or [`flush`](Self::flush) has something to do.
     pub fn has_work(&self) -> bool {
-        self.waiters.any_woken() || self.journal.has_work()
+        self.waiters.any_woken() || self.storage.has_work()
     }
 
     /// Begins an orderly end: connects, and calls that say `FAIL_IF_QUIESCING`, now give 2161.

@@ -255,7 +255,7 @@ impl Engine {
             }
         };
         ensure(room > 0, Reason::Q_FULL)?;
-        let is_durable = is_persistent && self.journal.store.is_durable();
+        let is_durable = is_persistent && self.storage.store.is_durable();
         let fits = is_durable || self.memory_used + data.len() <= self.config.memory_bytes;
         ensure(fits, Reason::Q_SPACE_NOT_AVAILABLE)?;
         for (md, data) in pieces {

@@ -185,11 +185,11 @@ fn damaged(table: Table, key: u64) -> StoreError {
 impl Engine {
     pub(super) fn recover(&mut self) -> Result<(), StoreError> {
         let mut objects = Vec::new();
-        self.journal.store.scan(Table::Objects, &mut |key, bytes| {
+        self.storage.store.scan(Table::Objects, &mut |key, bytes| {
             objects.push((ObjectId(key), read_object(bytes).ok_or(damaged(Table::Objects, key))?));
             Ok(())
         })?;
-        self.journal.store.scan(Table::Authorities, &mut |key, bytes| {
+        self.storage.store.scan(Table::Authorities, &mut |key, bytes| {
             self.catalog.authorities =
                 read_authorities(bytes).ok_or(damaged(Table::Authorities, key))?;
             Ok(())
@@ -222,13 +222,13 @@ impl Engine {
         objects[0].1.set(QMID, identifier.as_str());
         self.catalog.authorities = defaults::authorities();
         let changes = objects.iter().map(|(id, definition)| object(*id, definition));
-        self.journal.write(changes.chain([authorities(&self.catalog.authorities)]))?;
+        self.storage.write(changes.chain([authorities(&self.catalog.authorities)]))?;
         Ok(objects)
     }
 
     fn recover_messages(&mut self) -> Result<(), StoreError> {
         let mut leftovers = Vec::new();
-        self.journal.store.scan(Table::Messages, &mut |number, bytes| {
+        self.storage.store.scan(Table::Messages, &mut |number, bytes| {
             let (key, damage) = (Key(number), || damaged(Table::Messages, number));
             self.ids.skip_serials(key.serial()).ok_or_else(damage)?;
             if bytes.is_empty() {
@@ -243,13 +243,13 @@ impl Engine {
             queue.insert(key, message);
             Ok(())
         })?;
-        leftovers.into_iter().for_each(|change| self.journal.write_later(change));
+        leftovers.into_iter().for_each(|change| self.storage.write_later(change));
         Ok(())
     }
 
     fn recover_branches(&mut self) -> Result<(), StoreError> {
         let mut records = Vec::new();
-        self.journal.store.scan(Table::Branches, &mut |number, bytes| {
+        self.storage.store.scan(Table::Branches, &mut |number, bytes| {
             records.push((number, bytes.to_vec()));
             Ok(())
         })?;

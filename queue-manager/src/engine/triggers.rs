@@ -111,7 +111,7 @@ impl Engine {
             // It stays off until the application turns it on again.
             let mut queue = queue.clone();
             if !is_temporary(queue.set(TRIGGER, TriggerControl::OFF.0)) {
-                self.journal.write_later(records::object(id, &queue));
+                self.storage.write_later(records::object(id, &queue));
             }
             self.catalog.insert(id, queue);
         }

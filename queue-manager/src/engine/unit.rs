@@ -128,7 +128,7 @@ impl Engine {
             let Some(mut message) = self.take_uncommitted(step) else { continue };
             match step.action {
                 Action::Put => {
-                    self.journal.now_stored(step.key, &mut message);
+                    self.storage.now_stored(step.key, &mut message);
                     self.make_available(step.queue, step.key, message);
                 }
                 Action::Get => self.discard(step.key, &message),
@@ -147,7 +147,7 @@ impl Engine {
                     queue.count(step.key);
                     if unit.is_syncpoint {
                         message.md.set_backout_count(message.md.backout_count().saturating_add(1));
-                        self.journal.rewrite(step.queue, step.key, &message);
+                        self.storage.rewrite(step.queue, step.key, &message);
                     }
                     self.make_available(step.queue, step.key, message);
                 }
@@ -163,7 +163,7 @@ impl Engine {
 
     pub(super) fn undo_put(&mut self, id: ObjectId, key: Key, message: &Message) {
         self.queues.entry(id).and_modify(|queue| queue.uncount(key));
-        self.journal.drop_spilled(key, message);
+        self.storage.drop_spilled(key, message);
         self.discard(key, message);
     }
 
@@ -195,6 +195,6 @@ impl Engine {
     /// Gives back the memory of a message that is no more.
     pub(super) fn discard(&mut self, key: Key, message: &Message) {
         self.memory_used -= message.memory();
-        self.journal.cache.remove(key);
+        self.storage.cache.remove(key);
     }
 }

@@ -316,7 +316,7 @@ impl Engine {
         unit: Unit,
         batch: Vec<Change>,
     ) -> Result<Unit, XaCode> {
-        let written = if batch.is_empty() { Ok(()) } else { self.journal.write(batch) };
+        let written = if batch.is_empty() { Ok(()) } else { self.storage.write(batch) };
         let Err(error) = written else { return Ok(unit) };
         self.roll_back_branch(connection, xid, unit);
         Err(store_code(&error, XaCode::XA_RBROLLBACK))
@@ -328,7 +328,7 @@ impl Engine {
         let mut batch = vec![records::no_branch(branch.record.ok_or(XaCode::XAER_PROTO)?)];
         let gone = self.durable_steps(&branch.unit).filter(|(step, _)| step.action == undone);
         batch.extend(gone.flat_map(|(step, _)| records::no_message(step.key)));
-        self.journal.write(batch).map_err(|error| store_code(&error, refused))?;
+        self.storage.write(batch).map_err(|error| store_code(&error, refused))?;
         Ok(self.remove_branch(xid))
     }
 
