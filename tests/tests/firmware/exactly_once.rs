@@ -281,3 +281,17 @@ fn a_queue_manager_that_gives_no_id_is_known_by_its_name() {
     let second = world.session(|client, peer| resume(client, &named(peer, "B"), &ledger));
     assert_eq!(second.unwrap_err().cause, Cause::Conflict(Conflict::OtherQueueManager));
 }
+
+#[test]
+fn a_batch_that_can_never_commit_does_not_ask_for_the_same_put_for_ever() {
+    let world = World::new();
+    world.session(|client, peer| {
+        let mut sender = resume(client, peer, &Ledger::new(EPOCH)).unwrap();
+        put(client, &mut sender, 1).unwrap();
+        client.connection().doom();
+        let reasons = [(); 2].map(|()| put(client, &mut sender, 2).unwrap_err().reason);
+        assert_eq!(reasons, [Reason::BACKED_OUT, Reason::FUNCTION_ERROR]);
+        assert!(!client.is_connected());
+    });
+    assert!(world.drain(&QUEUE).is_empty());
+}

@@ -3,7 +3,7 @@
 use super::{Exchange, Ledger};
 use crate::client::call::CallResult;
 use crate::client::transaction::Effect;
-use crate::client::{Call, Cause, Machine, Object, Peer, Put, Source};
+use crate::client::{Call, Cause, Machine, Object, Peer, Put, Source, UnitOfWork};
 use crate::layout::{Reader, Writer};
 use crate::mqi::{Md, Name, Persistence, Pmo, PutOptions, Reason, UNLIMITED};
 
@@ -80,7 +80,8 @@ impl Sender {
     /// persistent and never expiring; keep its priority the same, or messages overtake each other.
     ///
     /// If the queue manager refuses it, the batch so far can still be committed. If the batch was
-    /// backed out, it fails with 2003: go on from [`last_put`](Self::last_put).
+    /// backed out, it fails with 2003: go on from [`last_put`](Self::last_put), unless the
+    /// connection has closed.
     pub fn put<'a, S: Source>(
         &'a mut self,
         number: u64,
@@ -188,8 +189,10 @@ impl<S: Source> Numbered<'_, S> {
         let sender = &mut *self.sender;
         if core::mem::take(&mut self.has_begun) {
             // The message may be in the batch all the same, where a second try would double it.
+            // And a doomed batch would refuse every try.
             if let Err(error) = result
-                && Effect::Immediate.is_doubted_by(error.reason)
+                && (Effect::Immediate.is_doubted_by(error.reason)
+                    || machine.work == UnitOfWork::Doomed)
             {
                 machine.break_off(error.cause);
             }
