@@ -24,7 +24,6 @@ mod take;
 mod terminal;
 mod trace;
 mod transfer;
-mod turns;
 mod values;
 
 use std::io::{self, Write};

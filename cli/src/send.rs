@@ -109,6 +109,7 @@ impl<'a> Sender<'a> {
 
 /// Whether the queue manager said no to a call, and the connection lives on.
 pub fn is_refusal(error: &mqlet::Error) -> bool {
-    matches!(error.cause(), Cause::Refused | Cause::MessageTooLong { .. } | Cause::Incomplete)
+    use Cause::{BufferTooShort, Incomplete, MessageTooLong, Refused};
+    matches!(error.cause(), Refused | MessageTooLong { .. } | BufferTooShort { .. } | Incomplete)
         && !error.is_in_doubt()
 }

@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use anyhow::{Error, Result};
 use mqlet::mqi::{Id, Reason};
-use mqlet::{Client, Get, Message, Queue, Transaction};
+use mqlet::{Client, Get, Message, Queue, QueueSet, Transaction};
 
 use crate::batch::{ENOUGH_BYTES, MOST_MESSAGES};
 use crate::send::is_refusal;
 use crate::status::{Status, tell, with_note};
 use crate::terminal::{Progress, messages_were};
-use crate::turns::Turns;
 use crate::{interrupt, values};
 
 const REST_STAYS: &str = "The rest are still on the queue";
@@ -86,7 +85,8 @@ pub trait Destination {
 /// One run of taking messages.
 pub struct Taker<'a> {
     client: &'a mut Client,
-    turns: Turns<'a>,
+    queues: &'a [Queue],
+    set: QueueSet,
     get: Get,
     wait: Option<Duration>,
     most: u64,
@@ -104,8 +104,8 @@ impl<'a> Taker<'a> {
         progress: Progress,
     ) -> Self {
         let (get, most) = (selection.get(), selection.count.unwrap_or(u64::MAX));
-        let turns = Turns::new(queues);
-        Self { client, turns, get, wait: None, most, progress, committed: 0, pending: 0 }
+        let set = QueueSet::new(queues);
+        Self { client, queues, set, get, wait: None, most, progress, committed: 0, pending: 0 }
     }
 
     /// Waits this long for each message.
@@ -126,7 +126,8 @@ impl<'a> Taker<'a> {
             let count = std::mem::take(&mut self.pending);
             let Err(error) = result else {
                 if count == 0 {
-                    if let Some(name) = self.turns.unfinished.map(Queue::name) {
+                    if let Some(name) = self.set.unfinished().map(|index| self.queues[index].name())
+                    {
                         tell(format_args!(
                             "the rest of a group on {name} has not come, \
                              so other messages may be left"
@@ -173,7 +174,12 @@ impl<'a> Taker<'a> {
         while self.pending < size && bytes < ENOUGH_BYTES && !interrupt::is_requested() {
             // Nothing stays uncommitted during a wait.
             let wait = self.wait.filter(|_| self.pending == 0);
-            let (queue, message) = match self.turns.next(&mut unit, &self.get, wait) {
+            let get = wait.into_iter().fold(self.get.clone(), Get::wait);
+            let found = match self.queues {
+                [only] => unit.get_with(only, &get).map(|found| Some(0).zip(found)),
+                _ => unit.get_any(&self.set, &get),
+            };
+            let (index, message) = match found {
                 Ok(Some(found)) => found,
                 Ok(None) => break,
                 Err(error) if error.is_interrupted() => break,
@@ -187,7 +193,7 @@ impl<'a> Taker<'a> {
                 }
                 Err(error) => return Err(error.into()),
             };
-            destination.deliver(&mut unit, queue, &message)?;
+            destination.deliver(&mut unit, &self.queues[index], &message)?;
             self.pending += 1;
             bytes += message.full_len();
         }

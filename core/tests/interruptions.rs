@@ -294,7 +294,7 @@ fn a_get_from_several_queues_ends_with_its_wait() {
         script.reply(SegmentType::MQGET, Reason::NO_MSG_AVAILABLE, Verb::Bare, &[]);
     }
     let (mut queues, mut rotation) = ([queue], Rotation::default());
-    let (mut md, mut gmo) = (Md::new(), gmo(GetOptions::NONE, 50));
+    let (mut md, mut gmo) = (Md::new(), gmo(GetOptions::LOGICAL_ORDER, 50));
     let mut get = GetAny::new(&mut queues[..], &mut rotation, &mut md, &mut gmo, [0; 0]);
     assert_eq!((failure(script.run(&mut get)).0, script.now), (2033, 50));
 }

@@ -13,6 +13,11 @@ use crate::{Object, Queue};
 ///
 /// They take turns, so a busy one cannot starve another, and a message group is finished before the
 /// turn passes. The set does not keep its queues open: one that is dropped counts as closed.
+///
+/// A group that an earlier connection began goes on once the queues have nothing else. A new set
+/// looks for one at once, and then every three minutes. A group of which nothing comes for that long
+/// loses its turn. With [`Get::whole_groups`](crate::Get::whole_groups) neither happens, so
+/// consumers that share a queue never split a group.
 #[derive(Debug)]
 pub struct QueueSet(pub(crate) Arc<Members>);
 
@@ -49,6 +54,11 @@ impl QueueSet {
     /// error belongs to no queue.
     pub fn source(&self) -> Option<usize> {
         lock(&self.0.turn).source
+    }
+
+    /// The place in the set of the queue whose group was unfinished at the end of the last get.
+    pub fn unfinished(&self) -> Option<usize> {
+        lock(&self.0.turn).rotation.unfinished()
     }
 }
 

@@ -171,6 +171,7 @@ impl Ours {
         let mut queues: Vec<_> = names.clone().flat_map(|name| self.objects.remove(name)).collect();
         let (mut md, mut gmo, mut buffer) = (md(step), gmo(step), buffer(step));
         let mut rotation = Rotation::default();
+        gmo.set_options(gmo.options() | GetOptions::LOGICAL_ORDER);
         let call = GetAny::new(&mut queues[..], &mut rotation, &mut md, &mut gmo, &mut buffer[..]);
         let outcome = self.run(call)?;
         self.objects.extend(names.map(str::to_owned).zip(queues));

@@ -151,3 +151,14 @@ fn standard_input_has_one_reader() {
     shell.output("mqlet put DEV.QUEUE.1 given --password-file - < input");
     assert_eq!(shell.output("mqlet get DEV.QUEUE.1 --all"), "given\n");
 }
+
+#[test]
+fn a_message_too_long_for_the_channel_doubles_none_before_it() {
+    let Served { shell, address, server: _server } =
+        Served::defining("DEFINE CHANNEL(NARROW) CHLTYPE(SVRCONN) MCAUSER('app') MAXMSGL(1000)");
+    shell.feed("mqlet put DEV.QUEUE.1", format!("a\nb\n{}\n", "x".repeat(2000))).expect(0, &[]);
+    let get =
+        shell.run(&format!("mqlet get DEV.QUEUE.1 --all --server '{address}' --channel NARROW"));
+    assert_eq!(get.expect(1, &["2080", "2 messages were printed and removed"]).text(), "a\nb\n");
+    assert_eq!(shell.output("mqlet get DEV.QUEUE.1 --all").len(), 2001);
+}

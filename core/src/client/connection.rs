@@ -137,8 +137,9 @@ impl<B> Connection<B> {
     ///
     /// | The call | Then | The connection |
     /// |---|---|---|
+    /// | is a close whose object has given up its handle | [`Collect`](super::Collect) finishes it | is usable after that |
     /// | has offered no byte | it is over, not done | is usable |
-    /// | is half sent, or is a get, a connect or an XA call | [`Collect`](super::Collect) gives its outcome | is broken |
+    /// | is half sent, or is a get, a connect or an XA call | `Collect` gives its outcome | is broken |
     /// | awaits any other reply | `Collect` gives its result | is usable after that |
     pub fn cancel(&mut self) {
         let machine = &mut self.machine;
@@ -146,6 +147,8 @@ impl<B> Connection<B> {
         let is_first = !call.has_sent;
         let is_untouched = match call.phase {
             Phase::Idle => return,
+            // All of it is in the buffer, and nothing else could close that handle any more.
+            Phase::Sending if call.expects == SegmentType::MQCLOSE.reply() => return,
             Phase::Ready => is_first,
             Phase::Sending => is_first && !machine.sender.has_begun(),
             Phase::Awaiting | Phase::Finished => false,

@@ -6,7 +6,7 @@ use super::segment::{Offer, Part, Receiver, Sender};
 use super::time::{NEVER, Timer, Timers};
 use super::transaction::{Coordination, Effect, Endings};
 use super::{Call, Cause, HAS_CONVERSATIONS, Instant, Timeout, UnitOfWork};
-use crate::mqi::{GetOptions, Reason};
+use crate::mqi::{GetOptions, Handle, Reason};
 use crate::wire::{Control, Header, SegmentType};
 
 /// All of a [`Connection`](super::Connection) but its buffer. A [`Call`] passes it on.
@@ -33,6 +33,10 @@ pub struct Machine {
     pub(super) endings: Endings,
     /// Set when a call starts, for one made of several to clear.
     pub(super) is_new_call: bool,
+    /// The handle that the call in flight is closing.
+    pub(super) closing: Handle,
+    /// Why a cancelled close was refused, while a plain one follows it.
+    pub(super) close_refusal: Reason,
 }
 
 #[cfg(feature = "defmt")]
@@ -67,6 +71,8 @@ impl Machine {
         is_withholding: false,
         endings: Endings::NONE,
         is_new_call: false,
+        closing: Handle::NONE,
+        close_refusal: Reason::NONE,
         is_interrupted: false,
         batch: 0,
         #[cfg(feature = "xa")]

@@ -130,6 +130,42 @@ fn a_group_holds_its_queue_until_it_ends_or_its_beginning_is_undone() {
 }
 
 #[test]
+fn the_rest_of_a_group_that_an_earlier_connection_began_comes_unless_logical_order_is_asked_for() {
+    let server = start("");
+    for (flow, get) in [(0, Get::new()), (1, Get::new().wait(LONG)), (10, Get::new().wait(LONG))] {
+        let (mut earlier, queues) = open_both(at(server.address()));
+        for body in ["a1", "a2", "a3"] {
+            earlier.put_with(&queues[1], body, Put::new().in_group()).unwrap();
+        }
+        assert_eq!(next(&mut earlier, &QueueSet::new(&queues)).1, "a1");
+
+        let (mut client, own) = open_both(at(server.address()).conversations(flow));
+        let (set, logical) = (QueueSet::new(&own), Get::new().options(GetOptions::LOGICAL_ORDER));
+        assert!(client.get_any(&set, &logical).unwrap().is_none());
+        let mut take = |get: &Get| text(client.get_any(&set, get).map(|got| Some(got?.1)));
+        assert_eq!(take(&get), "a2");
+        // It keeps its queue's turn like any other group.
+        earlier.put(&queues[0], "other").unwrap();
+        earlier.put_with(&queues[1], "a4", Put::new().last_in_group()).unwrap();
+        assert_eq!([(); 3].map(|()| take(&get)), ["a3", "a4", "other"]);
+    }
+}
+
+#[test]
+fn a_set_that_has_found_no_rest_leaves_a_rivals_group_alone() {
+    let server = start("");
+    let [(mut client, queues), (mut rival, others)] =
+        [(); 2].map(|()| open_both(at(server.address())));
+    let (set, rivals) = (QueueSet::new(&queues), QueueSet::new(&others));
+    assert!(client.get_any(&set, &Get::new()).unwrap().is_none());
+    client.put_with(&queues[0], "a1", Put::new().in_group()).unwrap();
+    client.put_with(&queues[0], "a2", Put::new().last_in_group()).unwrap();
+    assert_eq!(next(&mut rival, &rivals).1, "a1");
+    assert!(client.get_any(&set, &Get::new().wait(SHORT)).unwrap().is_none());
+    assert_eq!(next(&mut rival, &rivals).1, "a2");
+}
+
+#[test]
 fn a_group_outlasts_an_inhibit_but_not_its_queue() {
     let server = start("");
     let (mut client, [first, second]) = open_both(at(server.address()));

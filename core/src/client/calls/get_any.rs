@@ -2,6 +2,10 @@
 //!
 //! It takes with gets that do not wait, one queue after another. When all are empty it waits by
 //! [browsing](super::watch), which removes nothing, and then goes round again.
+//!
+//! Its gets are in logical order, which hides a group whose first message is gone. So now and then
+//! an empty round is followed by a *sweep*, a round of plain gets. It is rare because nothing tells
+//! such a group from one that a rival consumer is still reading.
 
 use super::watch::{self, Watch};
 use super::{Get, Object};
@@ -49,6 +53,9 @@ pub struct Rotation {
     turn: usize,
     /// Whether a message group on the queue in turn is unfinished.
     is_in_group: bool,
+    /// When that group loses its turn, if no more of it comes.
+    group_ends: Instant,
+    next_sweep: Instant,
     checkpoint: Option<Checkpoint>,
     source: Option<usize>,
     stage: Stage,
@@ -75,6 +82,8 @@ struct Checkpoint {
 enum Stage {
     #[default]
     Take,
+    /// Taking in physical order.
+    Sweep,
     /// Browsing every queue at once.
     Watch,
     /// Browsing one queue for a moment, on a channel that allows only one get at a time.
@@ -83,6 +92,9 @@ enum Stage {
 
 /// The longest that a message waits unnoticed while another queue is polled, in milliseconds.
 const POLL_SLICE: u32 = 100;
+
+/// How long the rest of a group may wait for a consumer, and a consumer for it, in milliseconds.
+const GROUP_PATIENCE: u64 = 180_000;
 
 /// After so many, a get waits on the queue that raised them. A browse may see a message that no get
 /// takes, as on a handle that another call has left inside a group, and the call must not spin.
@@ -103,8 +115,13 @@ impl Rotation {
         self.source
     }
 
-    fn start_round(&mut self) {
-        (self.stage, self.tried, self.unavailable) = (Stage::Take, 0, 0);
+    /// The queue whose group was unfinished at the end of the last get.
+    pub fn unfinished(&self) -> Option<usize> {
+        self.is_in_group.then_some(self.turn)
+    }
+
+    fn start_round(&mut self, stage: Stage) {
+        (self.stage, self.tried, self.unavailable) = (stage, 0, 0);
     }
 
     fn pass_turn(&mut self, count: usize) {
@@ -131,14 +148,25 @@ impl Rotation {
             || (gmo.options().contains(GetOptions::SYNCPOINT_IF_PERSISTENT)
                 && md.persistence() == Persistence::PERSISTENT);
         if is_syncpoint {
-            let group = self.is_in_group.then_some(self.turn);
+            let group = self.unfinished();
             self.checkpoint.get_or_insert(Checkpoint { unit: machine.endings.unit, group });
         }
         self.is_in_group = gmo.group_status() == "G" || gmo.segment_status() == "S";
+        self.group_ends = patience_ends(machine);
         if !self.is_in_group {
             self.pass_turn(count);
         }
     }
+}
+
+fn patience_ends(machine: &Machine) -> Instant {
+    Instant(machine.timers.now().0.saturating_add(GROUP_PATIENCE))
+}
+
+/// How long it is until `time`, which never comes for a caller who asks for logical order.
+fn patience_left(machine: &Machine, gmo: &Gmo, time: Instant) -> u32 {
+    let left = time.millis_since(machine.timers.now()).min(GROUP_PATIENCE);
+    if gmo.options().contains(GetOptions::LOGICAL_ORDER) { NEVER } else { left as u32 }
 }
 
 /// Gets one message from any of several queues. [`Rotation::source`] then says which.
@@ -147,6 +175,11 @@ impl Rotation {
 /// a group has begun the call stays on its queue until the group ends, or a backout undoes its
 /// beginning. If that queue is deleted or closed meanwhile, the call fails once and the others go
 /// on. Waiting moves the queues' browse cursors.
+///
+/// A group that an earlier connection began goes on once the queues have nothing else. A new
+/// [`Rotation`] looks for one at once, and then every three minutes. A group of which nothing comes
+/// for that long loses its turn. With [`GetOptions::LOGICAL_ORDER`] neither happens, so consumers
+/// that share a queue never split a group.
 #[derive(Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct GetAny<'a, Q, S> {
@@ -185,7 +218,7 @@ impl<'a, Q: Queues, S: Sink> GetAny<'a, Q, S> {
             let wait = u64::try_from(wait).unwrap_or(u64::MAX);
             self.rotation.wait_ends = Instant(machine.timers.now().0.saturating_add(wait));
             self.rotation.alarms = 0;
-            self.rotation.start_round();
+            self.rotation.start_round(Stage::Take);
             self.md.set_version(self.md.version().max(2));
             self.gmo.set_version(self.gmo.version().max(2));
             return true;
@@ -207,11 +240,17 @@ impl<'a, Q: Queues, S: Sink> GetAny<'a, Q, S> {
                 .set_wait_interval(left.min(POLL_SLICE) as i32);
             return act(&mut Get::new(queue, &mut md, &mut gmo, [0; 0]), machine);
         }
-        let mut taking = options | GetOptions::LOGICAL_ORDER;
+        let mut taking = options;
+        if self.rotation.stage == Stage::Take && !queue.has_left_group {
+            taking |= GetOptions::LOGICAL_ORDER;
+        }
         // The rest of a group can come from one queue only, so an ordinary wait serves.
         let is_wary = self.rotation.alarms > MOST_FALSE_ALARMS && self.rotation.tried == 0;
         taking.set(GetOptions::WAIT, self.rotation.is_in_group || is_wary);
-        let left = if is_wary { left.min(POLL_SLICE) } else { left };
+        let left = left.min(match is_wary {
+            true => POLL_SLICE,
+            false => patience_left(machine, self.gmo, self.rotation.group_ends),
+        });
         self.gmo.set_options(taking).set_wait_interval(left as i32);
         act(&mut Get::new(queue, self.md, self.gmo, &mut self.data), machine);
         self.gmo.set_options(options).set_wait_interval(wait);
@@ -222,8 +261,13 @@ impl<'a, Q: Queues, S: Sink> GetAny<'a, Q, S> {
         let (rotation, count) = (&mut *self.rotation, self.queues.count());
         let is_empty = error.reason == Reason::NO_MSG_AVAILABLE;
         let is_unavailable = watch::means_unavailable(error.reason);
+        let leaves_group = is_empty
+            && rotation.is_in_group
+            && patience_left(machine, self.gmo, rotation.group_ends) == 0;
+        rotation.is_in_group &= !leaves_group;
         if let Some(queue) = self.queues.queue(rotation.turn) {
             queue.is_unavailable = is_unavailable;
+            queue.has_left_group |= leaves_group;
         }
         if is_empty && rotation.is_in_group {
             rotation.source = None;
@@ -250,6 +294,14 @@ impl<'a, Q: Queues, S: Sink> GetAny<'a, Q, S> {
             return None;
         }
         rotation.source = None;
+        if rotation.stage == Stage::Sweep {
+            rotation.next_sweep = patience_ends(machine);
+        }
+        let until_sweep = patience_left(machine, self.gmo, rotation.next_sweep);
+        if until_sweep == 0 {
+            rotation.start_round(Stage::Sweep);
+            return None;
+        }
         let left = rotation.wait_left(machine);
         if left == 0 {
             return Some(Err(Error::not_done(Reason::NO_MSG_AVAILABLE, Cause::Refused)));
@@ -265,7 +317,7 @@ impl<'a, Q: Queues, S: Sink> GetAny<'a, Q, S> {
             let slice =
                 if rotation.unavailable > 0 { timeouts.get_slice } else { timeouts.request };
             rotation.stage = Stage::Watch;
-            rotation.watch = Watch::new(left.min(slice).min(NEVER - 1));
+            rotation.watch = Watch::new(left.min(slice).min(until_sweep).min(NEVER - 1));
         }
         None
     }
@@ -308,12 +360,15 @@ impl<Q: Queues, S: Sink> GetAny<'_, Q, S> {
             Stage::Watch => rotation.watch.signalled,
             _ => Some(rotation.turn),
         };
-        if rotation.stage != Stage::Take {
+        if matches!(rotation.stage, Stage::Watch | Stage::Poll) {
             let is_alarm = result.is_ok() && rotation.source.is_some();
             rotation.alarms = if is_alarm { rotation.alarms.saturating_add(1) } else { 0 };
         }
         match (rotation.stage, result) {
-            (Stage::Take, Ok(_)) => {
+            (Stage::Take | Stage::Sweep, Ok(_)) => {
+                if let Some(queue) = self.queues.queue(rotation.turn) {
+                    queue.has_left_group = false;
+                }
                 rotation.after_message(machine, self.md, self.gmo, count);
                 return Some(result);
             }
@@ -321,7 +376,7 @@ impl<Q: Queues, S: Sink> GetAny<'_, Q, S> {
                 rotation.source = None;
                 return Some(result);
             }
-            (Stage::Take, Err(error)) => return self.after_miss(machine, error),
+            (Stage::Take | Stage::Sweep, Err(error)) => return self.after_miss(machine, error),
             (_, Ok(_)) => rotation.turn = rotation.source.unwrap_or(rotation.turn),
             (Stage::Poll, Err(error))
                 if error.reason == Reason::NO_MSG_AVAILABLE
@@ -331,7 +386,7 @@ impl<Q: Queues, S: Sink> GetAny<'_, Q, S> {
             }
             (_, Err(_)) => return Some(result),
         }
-        rotation.start_round();
+        rotation.start_round(Stage::Take);
         None
     }
 }

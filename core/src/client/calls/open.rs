@@ -19,13 +19,13 @@ use crate::wire::{
 #[repr(C)]
 pub struct Object {
     pub(super) handle: Handle,
-    /// The handle while it is being closed, in case that fails.
-    closing: Handle,
     epoch: u16,
     /// Nothing has shown yet that the request with that selection has left.
     pub(super) is_selection_unsent: bool,
     /// A get from several queues found it deleted, closed or inhibited.
     pub(super) is_unavailable: bool,
+    /// A get from several queues has given up on a group in which the server still has it.
+    pub(super) has_left_group: bool,
     /// The index of the last message delivered on it.
     pub(super) message_index: u32,
     /// The size of that message, until the next request reports it.
@@ -43,10 +43,10 @@ impl Object {
         const {
             Self {
                 handle: Handle::NONE,
-                closing: Handle::NONE,
                 epoch: 0,
                 is_selection_unsent: false,
                 is_unavailable: false,
+                has_left_group: false,
                 message_index: 0,
                 bytes_received: 0,
                 selection: Selection::NONE,
@@ -256,13 +256,13 @@ impl Call for Close<'_> {
             machine.start_call(body, SegmentType::MQCLOSE, handle, message_index as i32);
             body.put_word(self.options.0);
             // The server reuses numbers, so if this call is cancelled the handle must be dead.
-            self.object.closing = core::mem::take(&mut self.object.handle);
+            machine.closing = core::mem::take(&mut self.object.handle);
         }
     }
 
     fn reply(&mut self, machine: &mut Machine, _: &mut Reader<'_>) {
         if !machine.call.succeeded() {
-            self.object.handle = self.object.closing;
+            self.object.handle = machine.closing;
         }
     }
 }
