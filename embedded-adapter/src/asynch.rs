@@ -4,7 +4,7 @@
 //!
 //! | Dropped | The connection | The call |
 //! |---|---|---|
-//! | before any byte was offered | is usable | is not done |
+//! | before any byte was offered | is usable | is not done, but a close that has begun still runs |
 //! | with part of the request sent | is broken | is not done |
 //! | in a write or a flush | is broken, unless [writes are cancel-safe](Client::with_cancel_safe_writes) | is in doubt if its last byte was offered and its effect lasts |
 //! | while the reply is awaited | is usable | still runs |
@@ -45,6 +45,8 @@ pub struct Client<'b, T, C> {
     is_unflushed: bool,
     /// How the last call that was dropped ended.
     uncollected: Option<Result<Reply, Error>>,
+    /// A later call was dropped while it waited for that one.
+    is_superseded: bool,
 }
 
 /// A call in flight. Dropping this gives the call up; dropping its [`wait`](Self::wait) does not.
@@ -71,6 +73,7 @@ impl<'b, T: Read + Write, C: Clock> Client<'b, T, C> {
             is_writing: false,
             is_unflushed: false,
             uncollected: None,
+            is_superseded: false,
         }
     }
 
@@ -90,16 +93,18 @@ impl<'b, T: Read + Write, C: Clock> Client<'b, T, C> {
         &'r mut self,
         call: &'r mut dyn Call,
     ) -> Result<Running<'r, 'b, T, C>, Error> {
+        let was_superseded = core::mem::replace(&mut self.is_superseded, true);
         self.finish_dropped().await;
+        self.is_superseded = was_superseded;
         self.connection.start()?;
         Ok(Running { client: self, call, result: None, is_reported: false })
     }
 
     /// How the last call that was dropped ended, waiting for that if need be. `None` means that it
-    /// sent nothing, or that this was asked before.
+    /// sent nothing, or that this was asked before. A future that was never polled is no call.
     pub async fn collect(&mut self) -> Option<Result<Reply, Error>> {
         self.finish_dropped().await;
-        self.uncollected.take()
+        self.uncollected.take().filter(|_| !self.is_superseded)
     }
 
     /// Looks after the connection between calls until `until`: sends and answers heartbeats, and
@@ -219,7 +224,7 @@ impl<T, C> Drop for Running<'_, '_, T, C> {
         if !self.is_reported {
             self.client.settle_write();
             self.client.connection.cancel();
-            self.client.uncollected = self.result;
+            (self.client.uncollected, self.client.is_superseded) = (self.result, false);
         }
     }
 }

@@ -68,11 +68,16 @@ macro_rules! calls {
             $(#[doc = $doc])*
             #[doc = concat!("\n# Cancelling\n\n", cancelling!($cancel))]
             pub async fn $name($($receiver)* $(, $argument: $type)*) -> $output {
+                let queued = $client.queue_up();
                 let mut locked = $client.lock().await;
-                let entered = $client.enter(&mut locked);
+                let mut entered = $client.enter(&mut locked);
                 let $session = &mut *entered.session;
                 $session.tidy().await;
-                $body
+                queued.begin();
+                entered.is_in_call = true;
+                let output: $output = async { $body }.await;
+                entered.is_in_call = false;
+                output
             }
         )*}
     };
@@ -143,7 +148,8 @@ calls! {
     }
 
     /// Adds message `number` to the sender's batch, as a persistent message that never expires.
-    /// Numbers must rise. After 2003, go on from [`Sender::last_put`].
+    /// Numbers must rise. After 2003, go on from [`Sender::last_put`]; after any error that closed
+    /// the connection, resume.
     #[cancel("The connection closes, now or at the sender's next call. Resume again.")]
     fn put_numbered([&mut self], sender: &mut Sender, number: u64, message: impl Outgoing)
         -> Result<Id>
@@ -199,7 +205,8 @@ calls! {
 
     /// Puts a request on `queue`, and waits for its reply on `replies`. `None` means that the
     /// request is out and no reply has come yet. An error after the put is in doubt.
-    #[cancel("As for a put, and then as for a get.")]
+    #[cancel("As for a put, and then as for a get. \
+              [`cancelled_result`](crate::tokio::Client::cancelled_result) tells how the put ended.")]
     fn request([&mut self], queue: &Queue, replies: &Queue, message: impl Outgoing, wait: Duration)
         -> Result<Option<Message>>
     {
@@ -281,7 +288,9 @@ calls! {
     }
 
     /// MQCLOSE. Once it has succeeded, calls on `object` fail with 2019.
-    #[cancel(goes_ahead)]
+    #[cancel("Once it has begun it goes ahead, and closes the object even if that cannot be \
+              deleted. [`cancelled_result`](crate::tokio::Client::cancelled_result) tells how it \
+              ended.")]
     fn close([&mut self], object: &Object, options: CloseOptions) -> Result<Reply> {
         session.close(object, options).await
     }

@@ -12,22 +12,46 @@ use crate::queue::Owner;
 /// It has all the calls of its client. Dropping it without a commit backs out.
 #[must_use = "dropping a transaction backs it out"]
 pub struct Transaction<'a, C = Client> {
-    pub(crate) client: &'a mut C,
+    pub(crate) client: Loan<'a, C>,
     /// `None` once it has ended.
     pub(crate) owner: Option<Weak<dyn Owner>>,
+}
+
+/// How a transaction has its client.
+pub(crate) enum Loan<'a, C> {
+    Borrowed(&'a mut C),
+    /// A second handle, since a stream cannot lend its own.
+    #[cfg(feature = "tokio")]
+    Shared(C),
+}
+
+impl<C> Deref for Loan<'_, C> {
+    type Target = C;
+
+    fn deref(&self) -> &C {
+        match self {
+            Self::Borrowed(client) => client,
+            #[cfg(feature = "tokio")]
+            Self::Shared(client) => client,
+        }
+    }
 }
 
 impl<C> Deref for Transaction<'_, C> {
     type Target = C;
 
     fn deref(&self) -> &C {
-        self.client
+        &self.client
     }
 }
 
 impl<C> DerefMut for Transaction<'_, C> {
     fn deref_mut(&mut self) -> &mut C {
-        self.client
+        match &mut self.client {
+            Loan::Borrowed(client) => client,
+            #[cfg(feature = "tokio")]
+            Loan::Shared(client) => client,
+        }
     }
 }
 

@@ -15,6 +15,7 @@ use mqlet_core::mqi::Reason;
 
 use self::socket::BlockingSocket;
 pub use self::sockets::Sockets;
+use crate::guards::Loan;
 use crate::queue::{Key, Owner};
 use crate::session::{Chores, Entered, Session, lock};
 use crate::{Error, Get, Interrupter, Message, Mqi, Queue, Result, Settings, Transaction};
@@ -61,7 +62,7 @@ impl Client {
     #[doc(alias = "begin")]
     pub fn transaction(&mut self) -> Result<Transaction<'_>> {
         self.run(async |session| session.begin())?;
-        Ok(Transaction { owner: Some(self.owner()), client: self })
+        Ok(Transaction { owner: Some(self.owner()), client: Loan::Borrowed(self) })
     }
 
     /// The calls as the MQI has them.
@@ -92,7 +93,8 @@ impl Client {
 
     pub(crate) fn run<T>(&self, call: impl AsyncFnOnce(&mut Session<BlockingSocket>) -> T) -> T {
         let mut session = lock(&self.shared.session);
-        let entered = Entered { session: &mut session, wake: || self.shared.wake() };
+        let entered =
+            Entered { session: &mut session, wake: || self.shared.wake(), is_in_call: false };
         block_on(entered.session.tidy());
         block_on(call(entered.session))
     }

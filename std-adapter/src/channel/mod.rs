@@ -35,6 +35,8 @@ pub(crate) struct Channel<S> {
     lost_work: Option<UnitOfWork>,
     /// A put under syncpoint has been asked for and has not returned.
     is_putting: bool,
+    /// The call in flight only prepares for the one that the application asked for.
+    pub is_aside: bool,
     tracer: Option<Tracer>,
 }
 
@@ -58,6 +60,7 @@ impl<S: Socket> Channel<S> {
             generation: 0,
             lost_work: None,
             is_putting: false,
+            is_aside: false,
             tracer,
         })
     }
@@ -199,6 +202,8 @@ impl<S: Socket> Channel<S> {
     pub async fn collect(&mut self) -> Result<Reply> {
         let had_work = self.unit_of_work() != UnitOfWork::None;
         let result = self.driver.collect().await;
+        // It may have been a close, which a new connection must not undo.
+        self.objects.retain(|_, entry| entry.object.handle() != Handle::NONE);
         // It may have been a commit, and then no later backout undoes a group that began before it.
         let has_ended = had_work && self.unit_of_work() == UnitOfWork::None;
         if has_ended || result.as_ref().is_err_and(Error::is_in_doubt) {

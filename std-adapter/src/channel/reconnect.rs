@@ -147,7 +147,10 @@ impl<S: Socket> Channel<S> {
             if !self.driver.sleep(give_up.min(Instant::now() + policy.delay(round))).await {
                 return Err(Error::interrupted());
             }
-            match self.driver.dial(&self.settings, wanted.as_ref()).await {
+            self.is_aside = true;
+            let dialled = self.driver.dial(&self.settings, wanted.as_ref()).await;
+            self.is_aside = false;
+            match dialled {
                 Ok(answer) => {
                     (self.peer, self.endpoint) = answer;
                     break;
@@ -177,6 +180,7 @@ impl<S: Socket> Channel<S> {
         let (mut object, mut results) = (Object::new(), vec![Rr::new(); entry.list.len()]);
         let list = (!results.is_empty()).then(|| DistributionList::new(&entry.list, &mut results));
         let mut verb = Verb::Open { od: &mut by_name, options: entry.options, list };
+        self.is_aside = true;
         let mut result = verb.run(&mut self.driver, &mut object).await;
         if entry.name != entry.od.object_name()
             && result.as_ref().is_err_and(|error| error.reason() == Reason::UNKNOWN_OBJECT_NAME)
@@ -184,6 +188,7 @@ impl<S: Socket> Channel<S> {
             verb = Verb::Open { od: &mut from_model, options: entry.options, list: None };
             result = verb.run(&mut self.driver, &mut object).await;
         }
+        self.is_aside = false;
         result.map_err(|error| error.during("reopen", entry.name))?;
         (entry.object, entry.generation) = (object, self.generation);
         Ok(())

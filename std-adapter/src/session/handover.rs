@@ -69,7 +69,10 @@ impl<S: Socket> Session<S> {
     /// Frees the unit of work for others, and returns any message in it to its queue.
     pub(crate) async fn release_work(&mut self) -> Result<()> {
         if self.handover.owns_work {
-            self.back_out().await?;
+            self.channel.is_aside = true;
+            let result = self.back_out().await;
+            self.channel.is_aside = false;
+            result?;
             self.handover.owns_work = false;
         }
         Ok(())

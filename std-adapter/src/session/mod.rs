@@ -1,6 +1,8 @@
 //! What a client does beyond single MQI calls: messages, transactions, and the chores that
 //! dropped handles and cancelled futures leave behind.
 
+#[cfg_attr(not(feature = "tokio"), expect(dead_code, reason = "only futures are cancelled"))]
+pub(crate) mod cancelled;
 mod get;
 mod handover;
 mod list;
@@ -13,6 +15,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use mqlet_core::client::{Cause, Reply, UnitOfWork};
 use mqlet_core::mqi::{Name, Reason};
 
+use self::cancelled::Cancelled;
 pub use self::get::Buffer;
 use self::get::{Held, Pending};
 use self::handover::Handover;
@@ -29,6 +32,7 @@ pub(crate) struct Chores {
     pub backs_out: bool,
     /// The application is about to use the unit of work.
     pub releases_work: bool,
+    pub cancelled: Cancelled,
 }
 
 /// Locks a mutex whose contents stay sound across a panic.
@@ -46,8 +50,8 @@ pub(crate) struct Session<S> {
     /// What cancelled gets brought, oldest first.
     held: Vec<Held>,
     handover: Handover,
-    /// The result of the last other call that was cancelled after it had begun.
-    pub cancelled: Option<Result<()>>,
+    /// The call in flight is a request that is out.
+    awaits_reply: bool,
 }
 
 /// A session in a call. It is cleaned up even if the call is cancelled or panics.
@@ -55,11 +59,17 @@ pub(crate) struct Entered<'a, S: Socket, W: Fn()> {
     pub session: &'a mut Session<S>,
     /// Has the keeper finish what is left.
     pub wake: W,
+    /// The application's own call has begun, and has not ended.
+    pub is_in_call: bool,
 }
 
 impl<S: Socket, W: Fn()> Drop for Entered<'_, S, W> {
     fn drop(&mut self) {
         self.session.channel.abandon();
+        let is_aside = std::mem::take(&mut self.session.channel.is_aside);
+        if self.is_in_call {
+            self.session.note_cancelled(is_aside);
+        }
         if self.session.channel.driver.left_behind().is_some() {
             (self.wake)();
         }
@@ -75,7 +85,7 @@ impl<S: Socket> Session<S> {
             pending: None,
             held: Vec::new(),
             handover: Handover::default(),
-            cancelled: None,
+            awaits_reply: false,
         })
     }
 
@@ -107,10 +117,7 @@ impl<S: Socket> Session<S> {
         if self.channel.driver.left_behind() == Some(Arguments::Gone) {
             let result = self.channel.collect().await;
             if let Some(result) = self.handover.confirm(result) {
-                if let Err(error) = &result {
-                    tracing::warn!(%error, "a cancelled call failed");
-                }
-                self.cancelled = Some(result.map(drop));
+                self.note_collected(result.map(drop));
             }
         }
         self.settle_get().await;

@@ -91,7 +91,10 @@ impl<S: Socket> Session<S> {
         let put = Put::new().options(PutOptions::NEW_MSG_ID);
         let id = self.put(Target::Open(queue), (md, parts), put).await?;
         // The request is out, so asking again might have it carried out twice.
-        self.get(replies, &Get::new().correl_id(id).wait(wait)).await.map_err(Error::in_doubt)
+        self.awaits_reply = true;
+        let reply = self.get(replies, &Get::new().correl_id(id).wait(wait)).await;
+        self.awaits_reply = false;
+        reply.map_err(Error::in_doubt)
     }
 
     pub async fn reply(&mut self, request: &Md, (mut md, parts): (Md, Parts<'_>)) -> Result<Id> {

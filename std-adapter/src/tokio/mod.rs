@@ -12,7 +12,9 @@ use tokio::task::AbortHandle;
 
 pub use self::messages::{Browse, Delivery, Messages};
 use self::socket::TokioSocket;
+use crate::guards::Loan;
 use crate::queue::{Key, Owner};
+use crate::session::cancelled::{Cancelled, Queued};
 use crate::session::{Chores, Entered, Session, lock};
 use crate::{Result, Settings};
 
@@ -29,8 +31,11 @@ pub type Mqi<'a> = crate::Mqi<'a, Client>;
 /// answers heartbeats, and finishes what dropped handles and cancelled calls leave behind.
 pub struct Client {
     shared: Arc<Shared>,
-    keeper: AbortHandle,
+    /// Shared with a stream's delivery, while there is one.
+    keeper: Arc<Keeper>,
 }
+
+struct Keeper(AbortHandle);
 
 struct Shared {
     session: tokio::sync::Mutex<Session<TokioSocket>>,
@@ -59,7 +64,7 @@ impl Client {
                 period = session.channel.driver.idle_period();
             }
         });
-        Ok(Self { shared, keeper: keeper.abort_handle() })
+        Ok(Self { shared, keeper: Arc::new(Keeper(keeper.abort_handle())) })
     }
 
     /// Begins a transaction. It sends nothing.
@@ -71,7 +76,7 @@ impl Client {
     pub async fn transaction(&mut self) -> Result<Transaction<'_>> {
         self.need_work();
         self.tidied(Session::begin).await?;
-        Ok(Transaction { owner: Some(self.owner()), client: self })
+        Ok(Transaction { owner: Some(self.owner()), client: Loan::Borrowed(self) })
     }
 
     /// The calls as the MQI has them.
@@ -86,14 +91,18 @@ impl Client {
         crate::xa::Xa { client: self }
     }
 
-    /// Waits for the last cancelled call to end, and gives its result once. `None` means that no
-    /// call was cancelled after it had begun to write. A get's result goes to the next get instead.
+    /// Waits for the last cancelled call to end, and gives its result once. `None` means that it
+    /// sent nothing. A get's result goes to the next get instead, and a future that was never polled
+    /// is no call.
     ///
     /// # Cancelling
     ///
     /// It is safe: the result stays for the next time.
     pub async fn cancelled_result(&mut self) -> Option<Result<()>> {
-        self.tidied(|session| session.cancelled.take()).await
+        match self.tidied(|session| std::mem::take(&mut lock(&session.chores).cancelled)).await {
+            Cancelled::Ended(result) => Some(result),
+            Cancelled::Nothing | Cancelled::Running => None,
+        }
     }
 
     /// A cancelled get may be keeping its message in the unit of work.
@@ -108,6 +117,10 @@ impl Client {
         look(entered.session)
     }
 
+    pub(crate) fn queue_up(&self) -> Queued<'_> {
+        Queued(&self.shared.chores)
+    }
+
     pub(crate) async fn lock(&self) -> MutexGuard<'_, Session<TokioSocket>> {
         self.shared.session.lock().await
     }
@@ -116,7 +129,7 @@ impl Client {
         &'a self,
         session: &'a mut Session<TokioSocket>,
     ) -> Entered<'a, TokioSocket, impl Fn()> {
-        Entered { session, wake: || self.shared.wake.notify_one() }
+        Entered { session, wake: || self.shared.wake.notify_one(), is_in_call: false }
     }
 
     pub(crate) fn owner(&self) -> Weak<dyn Owner> {
@@ -124,9 +137,9 @@ impl Client {
     }
 }
 
-impl Drop for Client {
+impl Drop for Keeper {
     fn drop(&mut self) {
-        self.keeper.abort();
+        self.0.abort();
     }
 }
 

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use mqlet_core::client::Get;
-use mqlet_core::mqi::{GetOptions, Gmo, Md, Pmo, PutOptions, Reason, UNLIMITED};
+use mqlet_core::mqi::{
+    CloseOptions, GetOptions, Gmo, Md, OpenOptions, Pmo, PutOptions, Reason, UNLIMITED,
+};
 use mqlet_embedded::{MIN_BUFFER_LEN, Object};
 
 use super::world::*;
@@ -127,4 +129,36 @@ fn a_get_that_was_started_goes_on_however_often_its_wait_is_dropped() {
     assert!((0..50).find_map(|_| poll_at_most(2, running.wait())).unwrap().is_ok());
     drop(running);
     assert_eq!(&data, b"late");
+}
+
+#[test]
+fn a_dropped_close_leaves_nothing_open() {
+    // Only a dynamic queue can be deleted by closing it.
+    let refused = Err(Reason::OPTION_NOT_VALID_FOR_TYPE);
+    for (options, expected) in [(CloseOptions::NONE, Ok(())), (CloseOptions::DELETE, refused)] {
+        for polls in 1.. {
+            let (world, mut buffer) = (World::new(), [0; MIN_BUFFER_LEN]);
+            let (mut client, mut queue) = connected(&world, &mut buffer, true);
+            if poll_at_most(polls, client.close(&mut queue, options)).is_some() {
+                break;
+            }
+            let ended = finish(client.collect());
+            let exclusive = client.open_queue(&QUEUE, OpenOptions::INPUT_EXCLUSIVE, &mut queue);
+            assert_eq!(finish(exclusive).map(drop), Ok(()), "{options:?} after {polls} polls");
+            assert_eq!(ended.map(|it| it.map(drop).map_err(|error| error.reason)), Some(expected));
+        }
+    }
+}
+
+#[test]
+fn a_call_that_is_dropped_behind_another_does_not_get_its_result() {
+    let (world, mut buffer) = (World::new(), [0; MIN_BUFFER_LEN]);
+    let (mut client, queue) = connected(&world, &mut buffer, true);
+    // Two writes, and the flush has begun.
+    assert!(
+        poll_at_most(4, client.put(&queue, &mut Md::new(), &mut Pmo::new(), b"sent")).is_none()
+    );
+    assert!(poll_at_most(1, client.put(&queue, &mut Md::new(), &mut Pmo::new(), b"not")).is_none());
+    assert_eq!(finish(client.collect()), None);
+    assert_eq!(world.drain(&QUEUE), [b"sent"]);
 }

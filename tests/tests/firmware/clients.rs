@@ -151,3 +151,36 @@ fn clients_with_buffers_of_two_sizes_are_the_same_code() {
         assert_eq!(finish(round_trip(&mut client, 5_000)), Ok(()));
     }
 }
+
+#[test]
+fn a_client_gives_its_transport_back_and_commits_nothing() {
+    let (world, mut buffer) = (World::new(), [0; MIN_BUFFER_LEN]);
+    async fn begin(client: &mut impl Run) -> Result<(), Error> {
+        let (mut od, mut queue) = (Od::new(), Object::new());
+        client.run(&mut Connect::new(&CONFIG)).await?;
+        let exclusive = OpenOptions::OUTPUT | OpenOptions::INPUT_EXCLUSIVE;
+        client.run(&mut Open::new(od.set_object_name(QUEUE), exclusive, &mut queue)).await?;
+        let mut pmo = put_options(PutOptions::SYNCPOINT);
+        client.run(&mut Put::new(&queue, &mut Md::new(), &mut pmo, b"x")).await.map(drop)
+    }
+    for is_async in [false, true] {
+        let link = world.link();
+        let cue = link.cue.clone();
+        let (moved, link) = if is_async {
+            let mut client = Async::new(link, world.clone(), &mut buffer);
+            finish(begin(&mut client)).unwrap();
+            (cue.borrow().moved, client.into_transport())
+        } else {
+            let mut client = Blocking::new(link, world.clone(), &mut buffer);
+            finish(begin(&mut client)).unwrap();
+            (cue.borrow().moved, client.into_transport())
+        };
+        assert_eq!(link.cue.borrow().moved, moved);
+        let rival = world.session(|client, _| {
+            client.open_queue(&QUEUE, OpenOptions::INPUT_SHARED, &mut Object::new())
+        });
+        assert_eq!(rival.unwrap_err().reason, Reason::OBJECT_IN_USE, "the link is still open");
+        drop(link);
+        assert!(world.drain(&QUEUE).is_empty());
+    }
+}

@@ -4,7 +4,8 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::task::Poll;
 
-use mqlet::mqi::{GetOptions, Gmo, MAX_MESSAGE_LEN, Md};
+use futures_util::{StreamExt, TryStreamExt};
+use mqlet::mqi::{CloseOptions, GetOptions, Gmo, MAX_MESSAGE_LEN, Md};
 use mqlet::tokio::Client;
 use mqlet::{Get, Outcome, Put, QueueSet};
 
@@ -186,6 +187,76 @@ async fn a_cancelled_open_leaves_nothing_open_and_a_cancelled_mqi_get_closes() {
 }
 
 #[tokio::test]
+async fn a_cancelled_close_closes_for_good_even_if_it_cannot_delete() {
+    let server = start("");
+    let relay = Relay::to(server.address());
+    let refused = Err(Reason::OPTION_NOT_VALID_FOR_TYPE);
+    for (options, expected) in [(CloseOptions::NONE, Ok(())), (CloseOptions::DELETE, refused)] {
+        let (mut client, queue) = open(super::reconnecting::reconnecting(relay.address)).await;
+        let exclusive = client.open(Q2, Access::GET_EXCLUSIVE).await.unwrap();
+        cancel_at(&relay, Way::Replies, client.mqi().close(&exclusive, options)).await;
+        assert_eq!(client.cancelled_result().await.unwrap().map_err(|it| it.reason()), expected);
+        drop(connect(&server).open(Q2, Access::GET).unwrap());
+        relay.lose_reply_after(0);
+        client.depth(&queue).await.unwrap();
+        drop(connect(&server).open(Q2, Access::GET).unwrap());
+    }
+}
+
+#[tokio::test]
+async fn a_put_that_never_began_does_not_get_the_result_of_an_earlier_call() {
+    let server = start("");
+    let relay = Relay::to(server.address());
+    let (mut client, queue) = open(at(relay.address)).await;
+    relay.hold(Way::Replies);
+    assert!(cancel_after(0, client.depth(&queue)).await.is_none());
+    assert!(cancel_after(0, client.put(&queue, "never")).await.is_none());
+    relay.release();
+    assert!(client.cancelled_result().await.is_none());
+    assert!(contents(&server, Q1).is_empty());
+}
+
+#[tokio::test]
+async fn a_put_that_never_began_does_not_get_the_result_of_a_chore() {
+    let server = start("");
+    let relay = Relay::to(server.address());
+    let (mut client, queue) = open(at(relay.address)).await;
+    drop(client.open(Q2, Access::GET).await.unwrap());
+    relay.hold(Way::Replies);
+    assert!(cancel_after(0, client.put(&queue, "never")).await.is_none());
+    relay.release();
+    assert!(client.cancelled_result().await.is_none());
+    assert!(contents(&server, Q1).is_empty());
+}
+
+#[tokio::test]
+async fn a_put_or_request_cancelled_while_it_reconnects_is_never_reported_wrongly() {
+    let server = start("");
+    let relay = Relay::to(server.address());
+    for (waits, is_request) in (0..12).flat_map(|waits| [(waits, false), (waits, true)]) {
+        let (mut client, queue) = open(super::reconnecting::reconnecting(relay.address)).await;
+        let replies = client.open(Q2, Access::GET).await.unwrap();
+        relay.cut();
+        while client.is_connected().await {
+            tokio::time::sleep(SHORT).await;
+        }
+        let call = async {
+            match is_request {
+                true => client.request(&queue, &replies, "x", SHORT).await.map(drop),
+                false => client.put(&queue, "x").await.map(drop),
+            }
+        };
+        let result = match cancel_after(waits, call).await {
+            None => client.cancelled_result().await,
+            ended => ended,
+        };
+        let is_done = result.is_some_and(|result| result.is_ok());
+        let (mut other, watched) = super::open(at(server.address()), Q1);
+        assert_eq!(other.get(&watched).unwrap().is_some(), is_done, "{waits}, {is_request}");
+    }
+}
+
+#[tokio::test]
 async fn a_group_that_a_cancelled_commit_made_last_never_resumes_silently() {
     let server = start("");
     let relay = Relay::to(server.address());
@@ -221,4 +292,48 @@ async fn a_stream_delivers_each_message_until_it_is_committed() {
     cancel_at(&relay, Way::Replies, messages.next()).await;
     drop(messages);
     assert_eq!(text(client.get(&queue).await), "b");
+}
+
+#[tokio::test]
+async fn a_futures_stream_loses_nothing_wherever_it_or_its_future_is_dropped() {
+    let server = start("");
+    let mut random = fastrand::Rng::with_seed(1);
+    let (mut client, queue) = open(at(server.address())).await;
+    let bodies: Vec<_> = (0..40).map(|number| vec![number; 50_000]).collect();
+    for body in &bodies {
+        client.put(&queue, body).await.unwrap();
+    }
+    let browsed = client.browse(&queue).into_stream().map_ok(Message::into_body);
+    assert!(browsed.try_collect::<Vec<_>>().await.unwrap() == bodies);
+
+    let mut got = Vec::new();
+    while got.len() < bodies.len() {
+        let mut stream = client.messages_with(&queue, Get::new()).into_stream();
+        for _ in 0..random.usize(1..5) {
+            let next = cancel_after(random.usize(..4), stream.next()).await.flatten();
+            if let Some(mut delivery) = next.map(Result::unwrap).filter(|_| random.bool()) {
+                delivery.transaction.put1(Q2, "handled").await.unwrap();
+                got.push(delivery.body().to_vec());
+                delivery.commit().await.unwrap();
+            }
+        }
+    }
+    assert!(got == bodies && contents(&server, Q2).len() == bodies.len());
+    assert_eq!(client.depth(&queue).await.unwrap(), 0);
+}
+
+#[tokio::test]
+async fn a_futures_stream_has_one_delivery_at_a_time() {
+    let server = start("");
+    let (mut client, queue) = open(at(server.address())).await;
+    for body in ["a", "b"] {
+        client.put(&queue, body).await.unwrap();
+    }
+    let mut stream = client.messages(&queue).into_stream();
+    let first = stream.next().await.unwrap().unwrap();
+    assert_eq!(reason(stream.next().await.unwrap()), Reason::UOW_IN_PROGRESS);
+    assert!(stream.next().await.is_none());
+    drop(stream);
+    first.commit().await.unwrap();
+    assert_eq!(contents(&server, Q1), ["b"]);
 }
