@@ -77,14 +77,18 @@ fn a_synchronous_wait_is_made_of_slices() {
 
 #[test]
 fn an_interrupted_wait_is_confirmed_at_once() {
-    let (mut script, mut queue) = Script::open(10);
-    let (mut md, mut gmo) = (Md::new(), gmo(GetOptions::NONE, UNLIMITED));
-    let mut get = Get::new(&mut queue, &mut md, &mut gmo, [0; 10]);
-    script.connection.start().unwrap();
-    assert_eq!(script.resume(Some(&mut get), 50), None);
-    script.connection.interrupt();
-    script.confirm();
-    assert_eq!(failure(script.resume(Some(&mut get), 51).unwrap()).0, 2033);
+    for request in [Timeouts::DEFAULT.request, u32::MAX] {
+        let config = Config { timeouts: Timeouts { request, ..Timeouts::DEFAULT }, ..CONFIG };
+        let (mut script, mut queue) = Script { config, ..Script::new() }.connect_and_open(&terms());
+        let (mut md, mut gmo) = (Md::new(), gmo(GetOptions::NONE, UNLIMITED));
+        let mut get = Get::new(&mut queue, &mut md, &mut gmo, [0; 10]);
+        script.connection.start().unwrap();
+        assert_eq!(script.resume(Some(&mut get), 50), None);
+        script.connection.interrupt();
+        script.confirm();
+        assert_eq!(failure(script.resume(Some(&mut get), 51).unwrap()).0, 2033);
+        assert_eq!(requests(&script).len(), 2);
+    }
 }
 
 #[test]

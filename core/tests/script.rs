@@ -13,6 +13,7 @@ pub const HANDLE: Handle = Handle(2);
 
 pub struct Script {
     pub connection: Connection<Vec<u8>>,
+    pub config: Config<'static>,
     pub now: u64,
     /// What the server will send, each part with the time from which it can be read.
     pub input: VecDeque<(u64, VecDeque<u8>)>,
@@ -32,6 +33,7 @@ impl Script {
     pub fn new() -> Self {
         Self {
             connection: Connection::new(vec![0; MIN_BUFFER_LEN]),
+            config: CONFIG,
             now: 0,
             input: VecDeque::new(),
             at: 0,
@@ -56,7 +58,7 @@ impl Script {
 
     pub fn connect_and_open(mut self, terms: &InitialData) -> (Self, Object) {
         self.accept(terms);
-        self.run(&mut Connect::new(&CONFIG)).unwrap();
+        self.run(&mut Connect::new(&self.config.clone())).unwrap();
         self.reply(SegmentType::SPI, Reason::FUNCTION_NOT_SUPPORTED, Verb::Bare, &[]);
         self.reply_to_open();
         let mut queue = Object::new();
