@@ -24,15 +24,14 @@ pub struct QueueSet(pub(crate) Arc<Members>);
 #[derive(Debug)]
 pub(crate) struct Members {
     pub queues: Vec<(Key, Name)>,
-    pub stop_when: StopWhen,
     pub turn: Mutex<Turn>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Turn {
     pub rotation: Rotation,
-    /// The connection that the rotation's group, if any, began on.
-    pub generation: u64,
+    /// The connection that the rotation was last used on.
+    pub generation: Option<u64>,
     /// The queue of the last message or error.
     pub source: Option<usize>,
 }
@@ -46,8 +45,8 @@ impl QueueSet {
     /// A set whose gets fail when any, or only when all, of the queues are unavailable.
     pub fn stopping<'a>(stop_when: StopWhen, queues: impl IntoIterator<Item = &'a Queue>) -> Self {
         let queues = queues.into_iter().map(|queue| (queue.key, queue.name)).collect();
-        let turn = Turn { rotation: Rotation::new(stop_when), generation: 0, source: None };
-        Self(Arc::new(Members { queues, stop_when, turn: Mutex::new(turn) }))
+        let turn = Turn { rotation: Rotation::new(stop_when), generation: None, source: None };
+        Self(Arc::new(Members { queues, turn: Mutex::new(turn) }))
     }
 
     /// The place in the set of the queue that the last message or error came from. `None` if the

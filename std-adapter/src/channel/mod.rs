@@ -8,9 +8,7 @@ use std::collections::BTreeMap;
 use std::pin::pin;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use mqlet_core::client::{
-    Cause, DistributionList, GetAny, Object, Peer, Reply, Rotation, UnitOfWork,
-};
+use mqlet_core::client::{Cause, DistributionList, GetAny, Object, Peer, Reply, UnitOfWork};
 use mqlet_core::mqi::{CloseOptions, Handle, Name, Od, OpenOptions, Reason};
 use tracing::Instrument;
 
@@ -150,9 +148,13 @@ impl<S: Socket> Channel<S> {
             return self.get_any(members, verb).await;
         }
         let Some(key) = key else {
+            let before = self.unit_of_work();
             let result = verb.run(&mut self.driver, &mut Object::new()).await;
-            if let Verb::Commit { .. } | Verb::Backout = verb {
-                self.follow_syncpoint(matches!(verb, Verb::Commit { .. }), &result);
+            match verb {
+                Verb::Commit { .. } => self.follow_syncpoint(true, &result),
+                Verb::Backout => self.follow_syncpoint(false, &result),
+                Verb::Sender { .. } => self.follow_possible_commit(before, &result),
+                _ => {}
             }
             return result;
         };
@@ -173,8 +175,8 @@ impl<S: Socket> Channel<S> {
         let Verb::Get { md, gmo, data, among: Some((_, turn)) } = verb else {
             return Err(not_ours());
         };
-        if std::mem::replace(&mut turn.generation, self.generation) != self.generation {
-            turn.rotation = Rotation::new(members.stop_when);
+        if turn.generation.replace(self.generation).is_some_and(|last| last != self.generation) {
+            turn.rotation.reconnected();
         }
         let queues =
             Selected { table: &mut self.objects, queues: &members.queues, closed: Object::new() };
@@ -198,17 +200,22 @@ impl<S: Socket> Channel<S> {
         }
     }
 
-    /// The result of a call whose future was dropped.
-    pub async fn collect(&mut self) -> Result<Reply> {
-        let had_work = self.unit_of_work() != UnitOfWork::None;
-        let result = self.driver.collect().await;
-        // It may have been a close, which a new connection must not undo.
-        self.objects.retain(|_, entry| entry.object.handle() != Handle::NONE);
-        // It may have been a commit, and then no later backout undoes a group that began before it.
-        let has_ended = had_work && self.unit_of_work() == UnitOfWork::None;
+    /// Follows a call that may have been a commit. No later backout then undoes a group that began
+    /// before it.
+    fn follow_possible_commit(&mut self, before: UnitOfWork, result: &Result<Reply>) {
+        let has_ended = before != UnitOfWork::None && self.unit_of_work() == UnitOfWork::None;
         if has_ended || result.as_ref().is_err_and(Error::is_in_doubt) {
             self.objects.values_mut().for_each(|entry| entry.follow_syncpoint(true));
         }
+    }
+
+    /// The result of a call whose future was dropped.
+    pub async fn collect(&mut self) -> Result<Reply> {
+        let before = self.unit_of_work();
+        let result = self.driver.collect().await;
+        self.follow_possible_commit(before, &result);
+        // It may have been a close, which a new connection must not undo.
+        self.objects.retain(|_, entry| entry.object.handle() != Handle::NONE);
         result
     }
 

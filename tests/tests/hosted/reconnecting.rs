@@ -1,6 +1,7 @@
 //! The rules that hold across a new connection.
 
-use mqlet::{Get, Outcome, Put};
+use mqlet::exactly_once::{Ledger, Sender};
+use mqlet::{Get, Outcome, Put, QueueSet};
 
 use super::relay::{Relay, Way};
 use super::*;
@@ -171,4 +172,44 @@ fn an_interruption_ends_the_wait_between_rounds() {
     relay.cut();
     interrupter.interrupt();
     assert!(waiter.join().unwrap().unwrap_err().is_interrupted());
+}
+
+#[test]
+fn a_set_does_not_take_the_rest_of_a_group_whose_start_the_old_connection_may_still_hold() {
+    let server = start("");
+    let relay = Relay::to(server.address());
+    let (mut client, queue) = open(reconnecting(relay.address), Q1);
+    let set = QueueSet::new([&queue]);
+    let take = |client: &mut Client| client.get_any(&set, &Get::new()).map(|got| Some(got?.1));
+    client.put(&queue, "before").unwrap();
+    client.put_with(&queue, "one", Put::new().in_group()).unwrap();
+    client.put_with(&queue, "two", Put::new().last_in_group()).unwrap();
+    assert_eq!(text(take(&mut client)), "before");
+
+    // This stands for the old connection, which the relay would end too soon.
+    let (mut old, held) = open(at(server.address()), Q1);
+    let mut unit = old.transaction().unwrap();
+    assert_eq!(text(unit.get(&held)), "one");
+    cut(&relay, &client);
+    assert!(take(&mut client).unwrap().is_none());
+    unit.backout().unwrap();
+    assert_eq!([(); 2].map(|()| text(take(&mut client))), ["one", "two"]);
+}
+
+#[test]
+fn a_group_that_a_batch_committed_never_resumes_silently() {
+    let server = start("");
+    let relay = Relay::to(server.address());
+    let (mut client, queue) = open(reconnecting(relay.address), Q1);
+    let mut sender = Sender::new(Q2, Q3, Ledger::new(7)).unwrap();
+    client.resume_sender(&mut sender, 0).unwrap();
+    sender.saved();
+    let mut transaction = client.transaction().unwrap();
+    transaction.put_with(&queue, "one", Put::new().in_group()).unwrap();
+    transaction.commit_batch(&mut sender).unwrap();
+    transaction.put1(Q2, "undone").unwrap();
+    transaction.backout().unwrap();
+    cut(&relay, &client);
+    let last = client.put_with(&queue, "two", Put::new().last_in_group());
+    assert_eq!(reason(last), Reason::RECONNECT_INCOMPATIBLE);
 }

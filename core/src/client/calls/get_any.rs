@@ -56,6 +56,8 @@ pub struct Rotation {
     /// When that group loses its turn, if no more of it comes.
     group_ends: Instant,
     next_sweep: Instant,
+    /// The next call is the first on a new connection.
+    is_reconnected: bool,
     checkpoint: Option<Checkpoint>,
     source: Option<usize>,
     stage: Stage,
@@ -108,6 +110,12 @@ impl Rotation {
     /// Starts with the first queue.
     pub fn new(stop_when: StopWhen) -> Self {
         Self { stop_when, ..Self::default() }
+    }
+
+    /// Starts over on a new connection. It looks for the rest of a group only after three minutes,
+    /// since the old connection may yet back out the start.
+    pub fn reconnected(&mut self) {
+        *self = Self { is_reconnected: true, ..Self::new(self.stop_when) };
     }
 
     /// The queue that the last message or error came from; `None` if the error belongs to no queue.
@@ -206,6 +214,9 @@ impl<'a, Q: Queues, S: Sink> GetAny<'a, Q, S> {
     /// Says whether the call may go ahead.
     fn prepare(&mut self, machine: &mut Machine) -> bool {
         self.rotation.follow_unit_of_work(machine);
+        if core::mem::take(&mut self.rotation.is_reconnected) {
+            self.rotation.next_sweep = patience_ends(machine);
+        }
         let options = self.gmo.options();
         let wait = if options.contains(GetOptions::WAIT) { self.gmo.wait_interval() } else { 0 };
         let reason = if options.intersects(FOR_ONE_QUEUE) {
