@@ -47,6 +47,47 @@ fn a_failed_commit_is_in_doubt_if_the_queue_manager_does_not_know_and_cannot_be_
     }
 }
 
+/// Has the queue manager fail a get that does not wait, as the channel's mode has it.
+fn failed_get(
+    script: &mut Script,
+    queue: &mut Object,
+    options: GetOptions,
+    reason: i32,
+) -> Outcome {
+    match script.form {
+        Form::Plain => reply(script, SegmentType::MQGET, Reason(reason)),
+        _ => script.notify(request_id::DELIVERY, Notice::FAILED, reason),
+    }
+    script.confirm();
+    let (told, outcome) = failure(script.get(queue, gmo(options, 0), 8));
+    assert_eq!(told, reason);
+    outcome
+}
+
+#[test]
+fn a_call_of_which_the_queue_manager_is_unsure_is_in_doubt_or_never_committed() {
+    for (reason, is_sure) in [(2162, false), (2195, false), (2549, false), (2071, true)] {
+        let (work, outcome) = match is_sure {
+            true => (UnitOfWork::Open, Outcome::NotDone),
+            false => (UnitOfWork::Doomed, Outcome::InDoubt),
+        };
+        let (mut script, queue) = in_unit_of_work();
+        reply(&mut script, SegmentType::MQPUT, Reason(reason));
+        let result = script.put(&queue, PutOptions::SYNCPOINT, b"order");
+        assert_eq!(failure(result), (reason, Outcome::NotDone));
+        assert_eq!(script.connection.unit_of_work(), work);
+
+        for conversations in [0, 10] {
+            let (mut script, mut queue) = Script::open(conversations);
+            script.connection.begin().unwrap();
+            assert_eq!(failed_get(&mut script, &mut queue, GetOptions::NONE, reason), outcome);
+            assert_eq!(script.connection.unit_of_work(), UnitOfWork::Open);
+            let in_unit = failed_get(&mut script, &mut queue, GetOptions::SYNCPOINT, reason);
+            assert_eq!((in_unit, script.connection.unit_of_work()), (Outcome::NotDone, work));
+        }
+    }
+}
+
 #[test]
 fn a_pending_outcome_ends_the_unit_of_work_with_a_warning() {
     let calls: [(_, &mut dyn Call); 2] =

@@ -1,6 +1,6 @@
 //! What the machine makes of the bytes that have come in.
 
-use super::call::{Phase, Verdict};
+use super::call::Phase;
 use super::machine::{Loan, Machine};
 use super::segment::Part;
 use super::time::Timer;
@@ -175,10 +175,7 @@ impl Machine {
         if matches!(api.completion(), Completion::OK | Completion::WARNING) && !is_undone {
             return call.succeed(reason, 0);
         }
-        call.fail(reason, Cause::Refused);
-        if call.effect.is_doubted_by(reason) {
-            call.verdict = Verdict::InDoubt;
-        }
+        self.accept_refusal(reason);
     }
 
     /// Has the call take `total` bytes of data, of which `here` are in this segment;

@@ -6,7 +6,8 @@
 //!                                             +--part of it is lost--> Doomed --back out--> None
 //! ```
 
-use super::Machine;
+use super::call::Verdict;
+use super::{Cause, Machine};
 use crate::mqi::Reason;
 
 /// The connection's unit of work.
@@ -93,22 +94,30 @@ impl Effect {
     pub fn lasts(self) -> bool {
         matches!(self, Self::Immediate | Self::Commit)
     }
-
-    /// Whether the queue manager itself, failing a call with `reason`, does not know its outcome.
-    pub fn is_doubted_by(self, reason: Reason) -> bool {
-        self.lasts()
-            && matches!(
-                reason,
-                Reason::CONNECTION_BROKEN
-                    | Reason::OUTCOME_MIXED
-                    | Reason::Q_MGR_STOPPING
-                    | Reason::UNEXPECTED_ERROR
-                    | Reason::CALL_INTERRUPTED
-            )
-    }
 }
 
 impl Machine {
+    /// Fails the call as the queue manager has. With some reasons, even it does not know the outcome.
+    #[inline(always)]
+    pub(super) fn accept_refusal(&mut self, reason: Reason) {
+        self.call.fail(reason, Cause::Refused);
+        if matches!(
+            reason,
+            Reason::CONNECTION_BROKEN
+                | Reason::OUTCOME_MIXED
+                | Reason::Q_MGR_STOPPING
+                | Reason::UNEXPECTED_ERROR
+                | Reason::CALL_INTERRUPTED
+        ) {
+            match self.call.effect {
+                Effect::Immediate | Effect::Commit => self.call.verdict = Verdict::InDoubt,
+                // A commit might keep a put that is tried again, or take a message that nobody saw.
+                Effect::Syncpoint => self.work.enter(UnitOfWork::Doomed),
+                Effect::None | Effect::Backout => {}
+            }
+        }
+    }
+
     /// Follows the call that has just finished.
     pub(super) fn follow_unit_of_work(&mut self) {
         let (effect, work) = (self.call.effect, self.work);

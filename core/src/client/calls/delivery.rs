@@ -165,8 +165,8 @@ impl Incoming<'_> {
         let Some(reason) = failure_in(&notification, self.gmo).filter(|_| is_ours) else { return };
         // The news may be older than our request, which could then still bring a message. So the
         // get fails only once the server has confirmed that nothing more will come.
-        call.fail(reason, Cause::Refused);
-        call.phase = Phase::Awaiting;
+        machine.accept_refusal(reason);
+        machine.call.phase = Phase::Awaiting;
         machine.wake();
     }
 }

@@ -2,7 +2,6 @@
 
 use super::{Exchange, Ledger};
 use crate::client::call::CallResult;
-use crate::client::transaction::Effect;
 use crate::client::{Call, Cause, Machine, Object, Peer, Put, Source, UnitOfWork};
 use crate::layout::{Reader, Writer};
 use crate::mqi::{Md, Name, Persistence, Pmo, PutOptions, Reason, UNLIMITED};
@@ -188,11 +187,9 @@ impl<S: Source> Numbered<'_, S> {
     fn review(&mut self, machine: &mut Machine, result: CallResult) -> Option<CallResult> {
         let sender = &mut *self.sender;
         if core::mem::take(&mut self.has_begun) {
-            // The message may be in the batch all the same, where a second try would double it.
-            // And a doomed batch would refuse every try.
+            // A doomed batch would refuse every try.
             if let Err(error) = result
-                && (Effect::Immediate.is_doubted_by(error.reason)
-                    || machine.work == UnitOfWork::Doomed)
+                && machine.work == UnitOfWork::Doomed
             {
                 machine.break_off(error.cause);
             }
