@@ -150,6 +150,15 @@ fn a_dead_peer_is_found_when_ibm_documents() {
 }
 
 #[test]
+fn our_answer_to_a_heartbeat_awaits_no_answer() {
+    let (mut script, _) = Script::new().connect_and_open(terms().set_heartbeat(5));
+    script.at = 1_000;
+    script.send(SegmentType::HEARTBEAT, Control::CONFIRM, 0, Body::Other, &[]);
+    script.resume(None, u64::MAX).unwrap().unwrap_err();
+    assert_eq!((script.now, script.sent_kinds()), (11_000, vec![SegmentType::HEARTBEAT; 2]));
+}
+
+#[test]
 fn answered_heartbeats_keep_an_idle_connection() {
     let (mut script, _) = Script::new().connect_and_open(terms().set_heartbeat(5));
     for beat in 1..=20 {

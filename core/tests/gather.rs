@@ -99,3 +99,35 @@ fn a_cut_leaves_doubt_only_once_the_last_byte_may_have_left() {
         assert_eq!(failure(result), (2009, outcome), "{taken:?} {writes_again}");
     }
 }
+
+/// A source that has its data at hand, whatever length it claims.
+struct Claims<'a>(&'a [u8], usize);
+
+impl Source for Claims<'_> {
+    fn total_len(&self) -> usize {
+        self.1
+    }
+
+    fn chunk(&mut self, offset: usize) -> &[u8] {
+        &self.0[offset..]
+    }
+}
+
+#[test]
+fn there_is_more_only_if_the_message_has_it_and_the_source_too() {
+    let data = pattern(5001);
+    for (at_hand, length, has_more) in [(5001, 5001, true), (5001, 100, false), (100, 5001, false)]
+    {
+        let (mut script, queue) = open(10);
+        let (mut md, mut pmo) = (Md::new(), Pmo::new());
+        let mut put = Put::new(&queue, &mut md, &mut pmo, Claims(&data[..at_hand], length));
+        script.connection.start().unwrap();
+        let Step::Send { output, .. } = script.connection.poll(Instant(0), &mut put) else {
+            panic!()
+        };
+        assert_eq!(output.has_more(), has_more, "{at_hand} of {length}");
+        let (bytes, _) = offer(&mut script, &mut put, 9).unwrap();
+        assert!(request(10, &data[..length]).starts_with(&bytes));
+        assert_eq!(bytes.len() > SEGMENT, has_more);
+    }
+}

@@ -112,6 +112,9 @@ fn a_source_or_sink_that_is_not_ready_stalls_the_call() {
     assert_eq!(script.resume(Some(&mut Put::new(&queue, &mut md, &mut pmo, Dry)), 5), None);
     let length = Header::segment_len(script.output.first_chunk().unwrap()).unwrap();
     assert_eq!((script.now, script.output.len() + 8), (0, length));
+    script.connection.break_stalled();
+    let error = script.resume(Some(&mut Collect), 5).unwrap().unwrap_err();
+    assert_eq!((error.cause, error.outcome), (Cause::Abandoned, Outcome::NotDone));
 
     // The data that came along with the structures must not be overtaken.
     let (mut script, mut queue) = Script::open(0);

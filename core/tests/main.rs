@@ -1,6 +1,7 @@
 //! The state machine against a scripted server, in virtual time. The server's segments are those
 //! that real captures show, or that IBM's Java client accepts.
 
+mod cancelling;
 mod connection;
 mod delivery;
 mod exactly_once;

@@ -183,3 +183,16 @@ fn a_piece_of_a_message_has_only_the_data_that_it_claims() {
     script.confirm();
     assert_eq!(script.get(&mut queue, Gmo::new(), 2000).unwrap(), pattern(2000));
 }
+
+#[test]
+fn structures_that_fill_a_segment_are_not_sent() {
+    let script = Script { connection: Connection::new(vec![0; 2048]), ..Script::new() };
+    let (mut script, queue) = script.connect_and_open(terms().set_segment_size(1028));
+    let (queues, mut results) = (vec![Or::new(); 62], vec![Rr::new(); 62]);
+    let mut list = DistributionList::new(&queues, &mut results);
+    let result = script
+        .run(&mut Put::new(&queue, &mut Md::new(), &mut Pmo::new(), b"x").with_list(&mut list));
+    let needed = 36 + 16 + 324 + 152 + 62 * 8 + 4;
+    assert_eq!(result.unwrap_err().cause, Cause::CallTooLong { needed });
+    assert!(script.output.is_empty() && script.connection.is_connected());
+}
