@@ -405,6 +405,13 @@ calls! {
         session.end_unit(Verb::Backout).await
     }
 
+    /// Makes sure that the unit of work is never committed. Until a commit or a backout ends it,
+    /// calls under syncpoint fail with 2003.
+    #[cancel(harmless)]
+    fn doom([&mut self]) -> () {
+        session.channel.doom();
+    }
+
     /// The state of the unit of work.
     #[cancel(harmless)]
     fn unit_of_work([&mut self]) -> UnitOfWork {

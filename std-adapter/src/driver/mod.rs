@@ -41,8 +41,9 @@ impl Interrupter {
         self.0.load(Ordering::Relaxed)
     }
 
-    /// Uses up the interruption, if there is one.
-    pub(crate) fn take(&self) -> bool {
+    /// Uses up the interruption, and says if there was one. Left over, it would end a later wait or
+    /// a reconnect.
+    pub fn take(&self) -> bool {
         self.0.swap(false, Ordering::Relaxed)
     }
 
