@@ -91,3 +91,26 @@ TEST(a_consumer_outlasts_a_break) {
     EQUAL(sem_trywait(&delivered), -1);
     EQUAL(depth(first), 0);
 }
+
+static void take_slowly(MQHCONN hconn, PMQVOID md, PMQVOID gmo, PMQVOID data, PMQCBC context) {
+    (void)hconn, (void)md, (void)gmo, (void)data, (void)context;
+    sem_post(&delivered);
+    usleep(100000);
+}
+
+TEST(a_stop_that_is_over_does_not_cut_a_later_reconnect_short) {
+    MQHCONN hconn = connect_to_be_cut(MQCNO_RECONNECT);
+    MQHOBJ queue = open_queue(hconn, FIRST);
+    MQCBD cbd = {MQCBD_DEFAULT};
+    cbd.CallbackFunction = take_slowly;
+    EQUAL(sem_init(&delivered, 0, 0), 0);
+    put_text(conn, first, MQPMO_NONE, "before");
+    OK(MQCB, hconn, MQOP_REGISTER, &cbd, queue, &(MQMD){MQMD_DEFAULT}, &(MQGMO){MQGMO_DEFAULT});
+    OK(MQCTL, hconn, MQOP_START, &(MQCTLO){MQCTLO_DEFAULT});
+    sem_wait(&delivered);
+    OK(MQCTL, hconn, MQOP_STOP, &(MQCTLO){MQCTLO_DEFAULT});
+    cut();
+    put_text(hconn, queue, MQPMO_NONE, "after");
+    take_text(conn, first, "after");
+    OK(MQDISC, &hconn);
+}

@@ -4,7 +4,7 @@ use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
 use mqlet::mqi::{Completion, GetOptions, Gmo, Md, Reason, UNLIMITED};
-use mqlet::{Buffer, Origin};
+use mqlet::{Buffer, Interrupter, Origin};
 use mqlet_core::program::Cbc;
 use mqlet_core::program::constants::*;
 
@@ -146,6 +146,8 @@ impl Dispatcher {
     fn next(&self, turn: usize) -> Result<Option<(Consumer, usize)>> {
         let (changed, mut control) = (&self.connection.callbacks.changed, self.control());
         loop {
+            // It has done its job. Left over, it would fail the next call that has to reconnect.
+            control.interrupter.as_ref().map(Interrupter::take);
             match control.phase {
                 Phase::Started => {
                     let active = control.consumers.iter().filter(|consumer| consumer.is_active());
@@ -204,8 +206,7 @@ impl Dispatcher {
 
     fn deliver(&self, consumer: &Consumer, found: Found, message: (&Md, &Gmo, &mut [u8])) {
         let is_left = found.warning == Reason::TRUNCATED_MSG_FAILED;
-        let browses = GetOptions::BROWSE_FIRST | GetOptions::BROWSE_NEXT;
-        let is_removed = !is_left && !consumer.gmo.options().intersects(browses);
+        let is_removed = !is_left && !consumer.gmo.options().intersects(GetOptions::LEAVES_MESSAGE);
         let state = if is_left { MQCS_SUSPENDED_USER_ACTION } else { MQCS_NONE };
         let mut context = Cbc::new();
         context

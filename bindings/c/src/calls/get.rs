@@ -94,7 +94,7 @@ unsafe fn get_from(
     let found = loop {
         let md = md.as_deref_mut().unwrap_or(unused);
         match receive(client, hconn, origin, md, &mut gmo, buffer) {
-            // Stopping a connection's callbacks may leave its interruption unused.
+            // A stop is meant for the dispatcher's own get, not for one that a callback makes.
             Err(failure) if failure.reason() == Reason::XWAIT_CANCELED => {}
             result => break result?,
         }
