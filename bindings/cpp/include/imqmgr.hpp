@@ -100,6 +100,8 @@ private:
     Work work_ = Work::none;
     /// Whether the program made the connection with MQCONN, and so will end it.
     bool isBorrowed_ = false;
+    /// Whether that connection had work when this object came, which it has not seen the end of.
+    bool hasJoinedWork_ = false;
     /// The fewest exceptions that were unwinding when it connected or worked.
     int exceptionsAtStart_ = 0;
 };

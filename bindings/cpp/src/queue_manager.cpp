@@ -5,6 +5,10 @@
 #include <mutex>
 #include <vector>
 
+// The C library has these two for this file alone.
+extern "C" MQLONG mqlet_has_work(MQHCONN connection);
+extern "C" void mqlet_doom(MQHCONN connection);
+
 namespace {
 
 /// What is connected, in all threads.
@@ -122,6 +126,7 @@ ImqBoolean ImqQueueManager::connect() {
     exceptionsAtStart_ = std::uncaught_exceptions();
     isBorrowed_ = reasonCode() == MQRC_ALREADY_CONNECTED && !isOrphan;
     forEachSharer([&](const ImqQueueManager& other) { isBorrowed_ = other.isBorrowed_; });
+    hasJoinedWork_ = isBorrowed_ && mqlet_has_work(ohconn) != 0;
     if (isOrphan && !backOut(Work::none)) {
         return leaveFailing();
     }
@@ -226,6 +231,10 @@ bool ImqQueueManager::backOut(Work ofSharers) {
     if (!call(MQBACK, ohconn)) {
         return false;
     }
+    // The C program would otherwise be told that its next commit had kept that work.
+    if (ofSharers == Work::lost && hasJoinedWork_) {
+        mqlet_doom(ohconn);
+    }
     endWork(ofSharers);
     return true;
 }
@@ -239,7 +248,9 @@ void ImqQueueManager::noteWork() {
 
 void ImqQueueManager::endWork(Work ofSharers) {
     work_ = Work::none;
+    hasJoinedWork_ &= ofSharers == Work::lost;
     forEachSharer([&](ImqQueueManager& other) {
+        other.hasJoinedWork_ &= ofSharers == Work::lost;
         if (other.work_ != Work::none) {
             other.work_ = ofSharers;
         }

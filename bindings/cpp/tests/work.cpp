@@ -191,6 +191,27 @@ TEST(SharedWork, LeavesAConnectionMadeInCToItsMaker) {
     EXPECT_EQ(drain(), "b");
 }
 
+TEST(SharedWork, BegunInCIsNotReportedCommittedAfterAnException) {
+    MQHCONN connection = MQHC_UNUSABLE_HCONN;
+    MQLONG completion = MQCC_OK;
+    MQLONG reason = MQRC_NONE;
+    MQCHAR48 anyName = "";
+    MQOD od = {MQOD_DEFAULT};
+    MQMD md = {MQMD_DEFAULT};
+    MQPMO pmo = {MQPMO_DEFAULT};
+    ImqString::copy(od.ObjectName, sizeof od.ObjectName, "DEV.QUEUE.1");
+    pmo.Options = MQPMO_SYNCPOINT;
+    MQCONN(anyName, &connection, &completion, &reason);
+    MQPUT1(connection, &od, &md, &pmo, 1, anyName, &completion, &reason);
+    ASSERT_EQ(reason, MQRC_NONE);
+    EXPECT_THROW(putThenThrow("note"), std::runtime_error);
+    MQCMIT(connection, &completion, &reason);
+    EXPECT_EQ(reason, MQRC_BACKED_OUT);
+    EXPECT_TRUE(Worker("next").manager.commit());
+    MQDISC(&connection, &completion, &reason);
+    EXPECT_EQ(drain(), "next");
+}
+
 TEST(SharedWork, IsNotThatOfAnotherThread) {
     Worker own("a");
     std::thread([&] {

@@ -14,3 +14,13 @@ macro_rules! export {
 
 mqlet_c::verbs!(export);
 mqlet_c::export_common!();
+
+#[unsafe(no_mangle)]
+extern "C" fn mqlet_has_work(hconn: MQHCONN) -> MQLONG {
+    mqlet_c::has_work(hconn).into()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn mqlet_doom(hconn: MQHCONN) {
+    mqlet_c::doom(hconn);
+}

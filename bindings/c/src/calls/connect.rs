@@ -1,12 +1,13 @@
 //! Connections and their units of work.
 
+use mqlet::UnitOfWork;
 use mqlet::mqi::{Bo, Reason};
 use mqlet_core::program::Cno;
 use mqlet_core::program::constants::{MQBO_NONE, MQHC_UNUSABLE_HCONN};
 
 use crate::connection::{Connection, Sharing, with};
 use crate::memory::{self, Given, Out};
-use crate::outcome::{Failure, OK, Outcome, known_options};
+use crate::outcome::{Failure, OK, Outcome, guard, known_options};
 use crate::settings::Request;
 use crate::types::*;
 use crate::xa;
@@ -105,4 +106,15 @@ pub fn commit(hconn: MQHCONN) -> Outcome {
 /// MQBACK.
 pub fn back_out(hconn: MQHCONN) -> Outcome {
     with(hconn, |state| Ok(state.client()?.mqi().backout()?.warning))
+}
+
+/// Whether the connection has a unit of work.
+pub fn has_work(hconn: MQHCONN) -> bool {
+    let work = guard(|| with(hconn, |state| Ok(state.client()?.mqi().unit_of_work())));
+    work.is_ok_and(|work| work != UnitOfWork::None)
+}
+
+/// Makes the connection's next commit back out.
+pub fn doom(hconn: MQHCONN) {
+    _ = guard(|| with(hconn, |state| state.client().map(|client| client.mqi().doom())));
 }
