@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use mqlet::mqi::Reason;
-use mqlet::{Client, Interrupter, Object};
+use mqlet::{Client, Interrupter, Object, Settings};
 
 use crate::fault::{Fault, Result, with_stack};
 use crate::frame::Frame;
@@ -21,6 +21,8 @@ fn new_number() -> i64 {
 struct Connection {
     state: Mutex<Option<State>>,
     interrupter: Interrupter,
+    /// With the endpoint that answered first.
+    settings: Settings,
     /// Turns away the calls that were waiting their turn when it left the table.
     is_ending: AtomicBool,
 }
@@ -52,12 +54,22 @@ impl Objects {
     }
 }
 
-pub fn add(client: Client, frame: Frame) -> i64 {
+pub fn connect(mut settings: Settings, frame: Frame) -> Result<i64> {
+    let client = Client::connect(&settings)?;
+    let found = client.endpoint();
+    settings.endpoints.sort_by_key(|each| {
+        (&each.host, each.port, each.channel) != (&found.host, found.port, found.channel)
+    });
     let (number, interrupter) = (new_number(), client.interrupter());
     let state = Mutex::new(Some(State { client, objects: Objects::default(), frame }));
-    let connection = Arc::new(Connection { state, interrupter, is_ending: false.into() });
+    let connection = Arc::new(Connection { state, interrupter, settings, is_ending: false.into() });
     CONNECTIONS.write().unwrap_or_else(PoisonError::into_inner).insert(number, connection);
-    number
+    Ok(number)
+}
+
+/// Settings that lead where a connection went. New ones might draw another queue manager.
+pub fn settings(number: i64) -> Result<Settings> {
+    Ok(find(number).ok_or_else(ended)?.settings.clone())
 }
 
 fn find(number: i64) -> Option<Arc<Connection>> {
@@ -74,11 +86,8 @@ pub fn with<T>(number: i64, call: impl FnOnce(&mut State) -> Result<T>) -> Resul
     })
 }
 
-/// Ends the get that is waiting, or else the next one that would wait.
-pub fn interrupt(number: i64) {
-    if let Some(connection) = find(number) {
-        connection.interrupter.interrupt();
-    }
+pub fn interrupter(number: i64) -> Option<Interrupter> {
+    find(number).map(|connection| connection.interrupter.clone())
 }
 
 /// Takes a connection out of the table, and ends any wait on it. Whatever `end` does not commit is

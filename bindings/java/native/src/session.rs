@@ -4,7 +4,7 @@ use jni::objects::{JByteArray, JByteBuffer, JClass};
 use jni::{EnvUnowned, jni_mangle};
 use mqlet::mqi::Reason;
 use mqlet::xa::{Vote, XaCode, XaFlags, Xid};
-use mqlet::{Client, UnitOfWork};
+use mqlet::{Interrupter, UnitOfWork};
 
 use crate::fault::{Fault, Result, enter, with_stack};
 use crate::frame::Frame;
@@ -20,10 +20,21 @@ pub fn connect(
 ) -> i64 {
     enter(env, |env| {
         let (packet, frame) = (arrays::bytes(env, &settings)?, Frame::of(env, &frame)?);
-        with_stack(|| {
-            let client = Client::connect(&settings::resolve(Packet(&packet))?)?;
-            Ok(connection::add(client, frame))
-        })
+        with_stack(|| connection::connect(settings::resolve(Packet(&packet))?, frame))
+    })
+}
+
+/// Connects to the queue manager of another connection, unless that no longer answers.
+#[jni_mangle("mqlet.internal.Native")]
+pub fn connect_beside(
+    env: EnvUnowned<'_>,
+    _: JClass<'_>,
+    other: i64,
+    frame: JByteBuffer<'_>,
+) -> i64 {
+    enter(env, |env| {
+        let frame = Frame::of(env, &frame)?;
+        with_stack(|| connection::connect(connection::settings(other)?, frame))
     })
 }
 
@@ -51,7 +62,15 @@ pub fn abandon(env: EnvUnowned<'_>, _: JClass<'_>, connection: i64) {
 #[jni_mangle("mqlet.internal.Native")]
 pub fn interrupt(env: EnvUnowned<'_>, _: JClass<'_>, connection: i64) {
     enter(env, |_| {
-        connection::interrupt(connection);
+        connection::interrupter(connection).inspect(Interrupter::interrupt);
+        Ok(())
+    });
+}
+
+#[jni_mangle("mqlet.internal.Native")]
+pub fn withdraw_interrupt(env: EnvUnowned<'_>, _: JClass<'_>, connection: i64) {
+    enter(env, |_| {
+        connection::interrupter(connection).as_ref().map(Interrupter::take);
         Ok(())
     });
 }

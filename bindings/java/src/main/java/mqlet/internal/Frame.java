@@ -19,12 +19,17 @@ final class Frame implements FrameLayout {
     private ByteBuffer memory = SPARE.poll();
     private long connection;
 
-    synchronized long connect(byte[] settings) throws Failure {
+    /** Makes a connection that will use this memory. */
+    interface Connector {
+        long connect(ByteBuffer memory) throws Failure;
+    }
+
+    synchronized long connect(Connector connector) throws Failure {
         if (memory == null) {
             memory = Native.newFrame().order(ByteOrder.LITTLE_ENDIAN);
         }
         try {
-            connection = Native.connect(settings, memory);
+            connection = connector.connect(memory);
             return connection;
         } catch (Failure failure) {
             release();

@@ -37,22 +37,25 @@ public final class Mqi {
 
     /** Connects. The environment gives whatever the settings leave out. */
     public Mqi(Map<MQSetting, String> settings, Tracer tracer) throws Failure {
+        this(memory -> Native.connect(packSettings(settings), memory),
+            settings.get(MQSetting.QUEUE_MANAGER), tracer);
+    }
+
+    private Mqi(Frame.Connector connector, Object target, Tracer tracer) throws Failure {
         this.tracer = tracer;
-        var packet = new Packet();
-        for (var setting : settings.entrySet()) {
-            if (setting.getValue() != null) {
-                packet.number(setting.getKey().ordinal(), 1).text(setting.getValue());
-            }
-        }
         var shared = new Frame();
-        long connection = call("MQCONN", () -> shared.connect(packet.toArray()),
-            settings.get(MQSetting.QUEUE_MANAGER));
+        long connection = call("MQCONN", () -> shared.connect(connector), target);
         id = connection;
         frame = shared;
         abandonment = CLEANER.register(this, () -> {
             Native.abandon(connection);
             shared.release();
         });
+    }
+
+    /** Makes another connection to this one's queue manager, unless that no longer answers. */
+    public Mqi connectBeside() throws Failure {
+        return new Mqi(memory -> Native.connectBeside(id, memory), id, tracer);
     }
 
     /** Commits, and ends the connection. */
@@ -71,9 +74,14 @@ public final class Mqi {
         tracer.report(id, "MQBACK, MQDISC", "End");
     }
 
-    /** Makes the get that is waiting, or else the next that would wait, fail with 2107. */
+    /** Makes the call that waits for a message or reconnects, or else the next, fail with 2107. */
     public void interrupt() {
         Native.interrupt(id);
+    }
+
+    /** Takes back an interrupt that no call has met. */
+    public void withdrawInterrupt() {
+        Native.withdrawInterrupt(id);
     }
 
     public String queueManagerName() throws Failure {
@@ -200,6 +208,16 @@ public final class Mqi {
             branches.add(new BranchId(packet));
         }
         return branches.toArray(new Xid[0]);
+    }
+
+    static byte[] packSettings(Map<MQSetting, String> settings) throws Failure {
+        var packet = new Packet();
+        for (var setting : settings.entrySet()) {
+            if (setting.getValue() != null) {
+                packet.number(setting.getKey().ordinal(), 1).text(setting.getValue());
+            }
+        }
+        return packet.toArray();
     }
 
     private static byte[] pack(Map<String, Object> properties) throws Failure {

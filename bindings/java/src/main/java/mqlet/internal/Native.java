@@ -19,11 +19,15 @@ final class Native {
 
     static native long connect(byte[] settings, ByteBuffer frame) throws Failure;
 
+    static native long connectBeside(long other, ByteBuffer frame) throws Failure;
+
     static native void disconnect(long connection) throws Failure;
 
     static native void abandon(long connection);
 
     static native void interrupt(long connection);
+
+    static native void withdrawInterrupt(long connection);
 
     static native byte[] queueManagerName(long connection) throws Failure;
 

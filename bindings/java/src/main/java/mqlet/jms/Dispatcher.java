@@ -1,7 +1,10 @@
 package mqlet.jms;
 
 import jakarta.jms.JMSException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import mqlet.internal.Failure;
 
 /** The thread that runs a session's listeners, one message at a time, while it has any. */
@@ -10,13 +13,16 @@ final class Dispatcher {
     private static final int SHARED_WAIT_MILLIS = 100;
     /** The pause after a listener has thrown grows by this much with each delivery. */
     private static final long REDELIVERY_STEP_MILLIS = 20;
+    /** How long a consumer that has failed is passed over. */
+    private static final long RETRY_MILLIS = 1000;
 
     private final JmsSession session;
+    /** When each consumer that is failing last did. */
+    private final Map<JmsConsumer, Long> failures = new HashMap<>();
     private volatile Thread thread;
     private int next;
     /** How many gets in a row have found nothing. */
     private int misses;
-    private boolean isFailing;
 
     Dispatcher(JmsSession session) {
         this.session = session;
@@ -64,9 +70,14 @@ final class Dispatcher {
     }
 
     /** Delivers one message at most, and gives the milliseconds to pause for. */
-    private long step(List<JmsConsumer> consumers) {
+    private long step(List<JmsConsumer> all) {
         if (!session.connection.isDelivering()) {
             return Long.MAX_VALUE;
+        }
+        failures.keySet().retainAll(all);
+        var consumers = failures.isEmpty() ? all : all.stream().filter(this::isDue).toList();
+        if (consumers.isEmpty()) {
+            return RETRY_MILLIS;
         }
         next = (next + 1) % consumers.size();
         int wait = consumers.size() == 1 ? Turns.SLICE_MILLIS : 0;
@@ -74,27 +85,29 @@ final class Dispatcher {
             wait = SHARED_WAIT_MILLIS;
             misses = 0;
         }
+        var consumer = consumers.get(next);
         try {
-            var consumer = consumers.get(next);
             var message = consumer.source.take(session.turns.allowedWait(wait));
             misses = message == null ? misses + 1 : 0;
-            if (message == null) {
-                isFailing &= consumers.size() > 1;
-                return 0;
-            }
-            long pause = deliver(consumer, message);
-            isFailing = false;
+            long pause = message == null ? 0 : deliver(consumer, message);
+            failures.remove(consumer);
             return pause;
         } catch (Failure failure) {
             var error = session.failed(failure);
-            return failed(Errors.endsConnection(failure) ? null : error);
+            failed(consumer, Errors.endsConnection(failure) ? null : error);
         } catch (JMSException error) {
-            return failed(error);
+            failed(consumer, error);
         } catch (VirtualMachineError error) {
             // The source has ended the connection, which the next get reports.
-            Errors.logger().log(System.Logger.Level.ERROR, "cannot take a message", error);
-            return 0;
+            Errors.warn("cannot take a message", error);
         }
+        return 0;
+    }
+
+    private boolean isDue(JmsConsumer consumer) {
+        var failedAt = failures.get(consumer);
+        return failedAt == null
+            || TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - failedAt) >= RETRY_MILLIS;
     }
 
     /** Whatever the session's mode, no later commit may consume a message whose listener threw. */
@@ -104,8 +117,8 @@ final class Dispatcher {
             consumer.listener.onMessage(message);
         } catch (Throwable error) {
             session.backOutWork();
-            Errors.logger().log(System.Logger.Level.WARNING, "the listener of " + consumer.queue
-                + " threw on delivery " + deliveries + " of " + message.getJMSMessageID(), error);
+            Errors.warn("the listener of " + consumer.queue + " threw on delivery " + deliveries
+                + " of " + message.getJMSMessageID(), error);
             return Math.min(deliveries * REDELIVERY_STEP_MILLIS, Turns.SLICE_MILLIS);
         }
         session.acknowledgeAutomatically();
@@ -113,11 +126,9 @@ final class Dispatcher {
     }
 
     /** Reports the first of a run of failures. Delivery goes on once their cause has gone. */
-    private long failed(JMSException unreported) {
-        if (!isFailing && unreported != null) {
+    private void failed(JmsConsumer consumer, JMSException unreported) {
+        if (failures.put(consumer, System.nanoTime()) == null && unreported != null) {
             session.connection.report(unreported);
         }
-        isFailing = true;
-        return Turns.SLICE_MILLIS;
     }
 }

@@ -71,6 +71,15 @@ final class Errors {
         return System.getLogger("mqlet.jms");
     }
 
+    /** A log that fails must not end a delivery half-way. The cause may be null. */
+    static void warn(String text, Throwable cause) {
+        try {
+            logger().log(System.Logger.Level.WARNING, text, cause);
+        } catch (RuntimeException error) {
+            System.err.println("mqlet: cannot log a warning: " + error.getClass().getName());
+        }
+    }
+
     static <T extends JMSException> T caused(T exception, Exception cause) {
         exception.setLinkedException(cause);
         exception.initCause(cause);

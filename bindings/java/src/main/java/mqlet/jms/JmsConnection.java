@@ -30,10 +30,11 @@ import mqlet.mq.MQC;
  * one's checks the credentials and holds the temporary queues.
  */
 final class JmsConnection implements XAQueueConnection {
-    final Configuration configuration;
+    final Map<String, JmsQueue> namedQueues;
     final Set<JmsSession> sessions = new CopyOnWriteArraySet<>();
 
     private final Mqi mqi;
+    private final String modelQueue;
     private final Map<JmsTemporaryQueue, Long> temporaryQueues = new HashMap<>();
     private final Object reporting = new Object();
     private volatile ExceptionListener exceptionListener;
@@ -43,9 +44,10 @@ final class JmsConnection implements XAQueueConnection {
     private volatile boolean isClosing;
     private volatile boolean isClosed;
 
-    JmsConnection(Configuration configuration) throws JMSException {
-        this.configuration = configuration;
-        mqi = configuration.connect();
+    JmsConnection(Mqi mqi, String modelQueue, Map<String, JmsQueue> namedQueues) {
+        this.mqi = mqi;
+        this.modelQueue = modelQueue;
+        this.namedQueues = namedQueues;
     }
 
     @Override
@@ -149,14 +151,17 @@ final class JmsConnection implements XAQueueConnection {
         for (var session : sessions) {
             session.close();
         }
+        // Neither a temporary queue that is being made nor one to delete may wait to reconnect.
+        mqi.interrupt();
         synchronized (temporaryQueues) {
             for (var queue : List.copyOf(temporaryQueues.keySet())) {
                 try {
+                    mqi.interrupt();
                     delete(queue);
                 } catch (JMSException error) {
                     // The queue manager deletes a temporary dynamic queue by itself.
                     if (!queue.isNonPersistent) {
-                        Errors.logger().log(System.Logger.Level.WARNING, queue + " is left", error);
+                        Errors.warn(queue + " is left", error);
                     }
                 }
             }
@@ -200,6 +205,24 @@ final class JmsConnection implements XAQueueConnection {
         return isStarted && !isClosing;
     }
 
+    boolean isClosing() {
+        return isClosing;
+    }
+
+    /** Whether this thread runs a listener, which a stop or a close waits for. */
+    boolean isInListener() {
+        return sessions.stream().anyMatch(session -> session.dispatcher.isCurrentThread());
+    }
+
+    /** A channel for a session. */
+    Mqi connect() throws JMSException {
+        try {
+            return mqi.connectBeside();
+        } catch (Failure failure) {
+            throw Errors.of(failure);
+        }
+    }
+
     /** Tells the exception listener, on a thread where it may close the connection. */
     void report(JMSException error) {
         var listener = exceptionListener;
@@ -207,7 +230,7 @@ final class JmsConnection implements XAQueueConnection {
             return;
         }
         if (listener == null) {
-            Errors.logger().log(System.Logger.Level.WARNING, error.getMessage());
+            Errors.warn(error.getMessage(), null);
             return;
         }
         new Thread(() -> {
@@ -221,10 +244,10 @@ final class JmsConnection implements XAQueueConnection {
         synchronized (temporaryQueues) {
             checkOpen();
             try {
-                var od = new Od().objectName(configuration.modelQueue).dynamicQName("JMS*");
+                var od = new Od().objectName(modelQueue).dynamicQName("JMS*");
                 long handle = mqi.open(od, MQC.MQOO_INQUIRE | MQC.MQOO_FAIL_IF_QUIESCING);
                 var name = od.objectName().stripTrailing();
-                if (name.equals(configuration.modelQueue.stripTrailing())) {
+                if (name.equals(modelQueue.stripTrailing())) {
                     mqi.close(handle, MQC.MQCO_NONE);
                     throw new Failure(MQC.MQRC_Q_TYPE_ERROR, name + " is not a model queue");
                 }

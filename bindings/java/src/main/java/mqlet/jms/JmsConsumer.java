@@ -98,6 +98,10 @@ final class JmsConsumer implements QueueReceiver {
         if (session.dispatcher.isInUse()) {
             throw new IllegalStateException("a session with a listener cannot also receive");
         }
+        var connection = session.connection;
+        // Closing ends the receives that it finds, and any that it would wait for without end.
+        boolean endsOnClosing =
+            !connection.isClosing() || millis == Long.MAX_VALUE && connection.isInListener();
         long start = System.nanoTime();
         long left = millis;
         while (true) {
@@ -106,8 +110,9 @@ final class JmsConsumer implements QueueReceiver {
                 if (isClosed || session.isClosed()) {
                     return null;
                 }
-                var message = attempt(left);
-                if (message != null) {
+                boolean isLast = endsOnClosing && connection.isClosing();
+                var message = attempt(isLast ? 0 : left);
+                if (message != null || isLast) {
                     return message;
                 }
             } catch (Failure failure) {
@@ -129,8 +134,9 @@ final class JmsConsumer implements QueueReceiver {
         if (millis > 0 && Thread.interrupted()) {
             throw new InterruptedException();
         }
-        if (!session.connection.isDelivering()) {
-            session.turns.pause(millis);
+        if (!session.connection.isDelivering() && !session.connection.isInListener()) {
+            // A close may be waiting for a listener, and signal this session only afterwards.
+            session.turns.pause(Math.min(millis, Turns.SLICE_MILLIS));
             return null;
         }
         var message = source.take(session.turns.allowedWait(millis));

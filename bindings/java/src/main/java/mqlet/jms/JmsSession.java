@@ -42,7 +42,7 @@ class JmsSession extends PointToPointSession {
     JmsSession(JmsConnection connection, int mode) throws JMSException {
         this.connection = connection;
         this.mode = mode;
-        mqi = connection.configuration.connect();
+        mqi = connection.connect();
         turns = new Turns(mqi);
     }
 
@@ -72,7 +72,7 @@ class JmsSession extends PointToPointSession {
     @Override
     public Queue createQueue(String name) throws JMSException {
         checkOpen();
-        var named = name == null ? null : connection.configuration.namedQueues.get(name);
+        var named = name == null ? null : connection.namedQueues.get(name);
         return named == null ? JmsQueue.parse(name) : named;
     }
 

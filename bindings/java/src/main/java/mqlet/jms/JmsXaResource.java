@@ -9,6 +9,8 @@ import mqlet.internal.XaVerb;
 /** An XA session as its transaction manager sees it. Java's flags and codes are X/Open's. */
 final class JmsXaResource implements XAResource {
     private final JmsSession session;
+    /** The branch last begun, until a call sets out to prepare or commit one. */
+    private volatile Xid undecided;
 
     /** An XA call. */
     private interface Call<T> {
@@ -22,6 +24,7 @@ final class JmsXaResource implements XAResource {
     @Override
     public void start(Xid xid, int flags) throws XAException {
         call(XaVerb.START, xid, flags);
+        undecided = xid;
     }
 
     @Override
@@ -31,11 +34,20 @@ final class JmsXaResource implements XAResource {
 
     @Override
     public int prepare(Xid xid) throws XAException {
+        undecided = null;
         return call(XaVerb.PREPARE, xid, TMNOFLAGS);
     }
 
     @Override
     public void commit(Xid xid, boolean isOnePhase) throws XAException {
+        var branch = undecided;
+        undecided = null;
+        // No recovery will ever tell of this branch, so say now that closing has undone it.
+        if (isOnePhase && session.isClosed() && branch != null && branch.equals(xid)) {
+            var error = new XAException("the session was closed before its transaction ended");
+            error.errorCode = XAException.XA_RBROLLBACK;
+            throw error;
+        }
         call(XaVerb.COMMIT, xid, isOnePhase ? TMONEPHASE : TMNOFLAGS);
     }
 

@@ -10,6 +10,8 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.Map;
+import mqlet.internal.Failure;
+import mqlet.internal.Mqi;
 import mqlet.internal.Tracer;
 import mqlet.mq.MQSetting;
 
@@ -109,24 +111,29 @@ public class MQConnectionFactory implements QueueConnectionFactory, Serializable
     }
 
     final JmsConnection connect(String user, String password) throws JMSException {
-        return new JmsConnection(configure(user, password));
-    }
-
-    static JMSRuntimeException noContext() {
-        return new JMSRuntimeException("mqlet has no JMSContext: create a connection instead");
-    }
-
-    private synchronized Configuration configure(String user, String password)
-        throws JMSException {
-        var all = new EnumMap<>(settings);
+        Map<MQSetting, String> all;
+        String model;
+        String file;
+        var tracer = new Tracer();
+        synchronized (this) {
+            all = new EnumMap<>(settings);
+            model = modelQueueName;
+            file = queueConfigFileName;
+            tracer.set(traceLevel, line -> Errors.logger().log(System.Logger.Level.INFO, line));
+        }
         if (user != null && !user.isEmpty()) {
             all.put(MQSetting.USER, user);
             all.put(MQSetting.PASSWORD, password);
         }
-        var tracer = new Tracer();
-        tracer.set(traceLevel, line -> Errors.logger().log(System.Logger.Level.INFO, line));
-        Map<String, JmsQueue> queues =
-            queueConfigFileName == null ? Map.of() : QueueFile.read(Path.of(queueConfigFileName));
-        return new Configuration(all, modelQueueName, queues, tracer);
+        Map<String, JmsQueue> queues = file == null ? Map.of() : QueueFile.read(Path.of(file));
+        try {
+            return new JmsConnection(new Mqi(all, tracer), model, queues);
+        } catch (Failure failure) {
+            throw Errors.of(failure);
+        }
+    }
+
+    static JMSRuntimeException noContext() {
+        return new JMSRuntimeException("mqlet has no JMSContext: create a connection instead");
     }
 }

@@ -117,8 +117,8 @@ final class Source {
     }
 
     private void warn(Found found) {
-        Errors.logger().log(System.Logger.Level.WARNING, "message " + Ids.toText(found.md().msgId())
-            + " on " + queue + " is delivered although it may be due for the backout queue: "
-            + Failure.explain(found.got().warning()));
+        Errors.warn("message " + Ids.toText(found.md().msgId()) + " on " + queue
+            + " is delivered although it may be due for the backout queue: "
+            + Failure.explain(found.got().warning()), null);
     }
 }

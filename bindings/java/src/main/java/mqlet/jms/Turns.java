@@ -29,7 +29,11 @@ final class Turns {
             urgentCallers.incrementAndGet();
             mqi.interrupt();
             lock.lock();
-            urgentCallers.decrementAndGet();
+            // Left over, the interrupt would fail the next call that has to reconnect.
+            mqi.withdrawInterrupt();
+            if (urgentCallers.decrementAndGet() > 0) {
+                mqi.interrupt();
+            }
         }
     }
 

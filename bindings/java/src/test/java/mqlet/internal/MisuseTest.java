@@ -22,7 +22,6 @@ import java.util.concurrent.TimeUnit;
 import mqlet.interop.Jms;
 import mqlet.mq.MQException;
 import mqlet.mq.MQMessage;
-import mqlet.mq.MQSetting;
 import mqlet.test.Server;
 import org.junit.jupiter.api.Test;
 
@@ -30,7 +29,7 @@ import org.junit.jupiter.api.Test;
 class MisuseTest {
     /** Those that would end the test's connection or make another. */
     private static final Set<String> LEFT_OUT =
-        Set.of("newFrame", "connect", "disconnect", "abandon");
+        Set.of("newFrame", "connect", "connectBeside", "disconnect", "abandon");
 
     private final Server server = Server.shared();
     private final String queue = server.newQueue();
@@ -63,6 +62,7 @@ class MisuseTest {
             }
             Native.abandon(connection);
             assertEquals(2018, assertThrows(Failure.class, () -> Native.commit(connection)).reason);
+            assertThrows(Failure.class, () -> Native.connectBeside(connection, frame));
         }
         assertTrue(refused > 1_000, refused + " refusals");
         for (var settings : new byte[][] {null, {0}, {-1, 0, 0, 0, 0}, {0, -1, -1, -1, -1}}) {
@@ -154,11 +154,7 @@ class MisuseTest {
     }
 
     private long connect(ByteBuffer frame) throws Failure {
-        var packet = new Packet();
-        for (var setting : List.of(MQSetting.SERVER, MQSetting.CHANNEL)) {
-            packet.number(setting.ordinal(), 1).text(server.settings().get(setting));
-        }
-        return Native.connect(packet.toArray(), frame);
+        return Native.connect(Mqi.packSettings(server.settings()), frame);
     }
 
     /** Handles are the test's own or name nothing. */

@@ -2,7 +2,6 @@ package mqlet.test;
 
 import static mqlet.interop.Jms.*;
 import static mqlet.test.Texts.*;
-import static mqlet.test.Waiter.waiting;
 import static org.junit.jupiter.api.Assertions.*;
 
 import jakarta.jms.Connection;
@@ -11,10 +10,10 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.Session;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.logging.Logger;
 import mqlet.jms.MQConnectionFactory;
+import mqlet.mq.MQC;
 import mqlet.mq.MQSetting;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -57,28 +56,6 @@ class DeliveryTest {
     }
 
     @Test
-    void aListenerKeepsEverySessionWhileItsConnectionCloses() throws Exception {
-        var heard = new LinkedBlockingQueue<String>();
-        var isClosing = new CompletableFuture<Void>();
-        send(session, queue, "order");
-        consumer(connection.createSession(), queue).setMessageListener(message -> unchecked(() -> {
-            heard.add(text(message));
-            isClosing.join();
-            send(session, queue + ".BACKOUT", "on an older session");
-            send(connection.createSession(), queue + ".BACKOUT", "on a new session");
-            return null;
-        }));
-        next(heard);
-        var closer = waiting(() -> {
-            connection.close();
-            return null;
-        });
-        isClosing.complete(null);
-        closer.get();
-        assertEquals(List.of(0, 2), List.of(server.depth(queue), server.depth(queue + ".BACKOUT")));
-    }
-
-    @Test
     void aListenerCannotAcknowledgeEarlyByReceiving() throws Exception {
         var outcome = new LinkedBlockingQueue<Object>();
         send(session, queue, "order");
@@ -95,7 +72,7 @@ class DeliveryTest {
     }
 
     @Test
-    void aTraceThatFailsChangesNoOutcome() throws Exception {
+    void aLogThatFailsChangesNoOutcome() throws Exception {
         var logger = Logger.getLogger("mqlet.jms");
         logger.setFilter(record -> {
             throw new UnsupportedOperationException("the test's log is broken");
@@ -106,9 +83,42 @@ class DeliveryTest {
             var own = traced.createSession();
             send(own, queue, "order");
             assertEquals("order", text(receive(consumer(own, queue))));
+
+            var heard = new LinkedBlockingQueue<String>();
+            send(own, queue, "again");
+            consumer(own, queue).setMessageListener(message -> {
+                assertTrue(unchecked(message::getJMSRedelivered), "the first one is refused");
+                heard.add(text(message));
+            });
+            assertEquals("again", next(heard));
         } finally {
             logger.setFilter(null);
         }
+    }
+
+    @Test
+    void aQueueThatFailsIsReportedOnceAndHoldsUpNoOther() throws Exception {
+        var inhibited = server.newQueue();
+        send(session, inhibited, "late");
+        var manager = server.connect();
+        var control = manager.accessQueue(inhibited, MQC.MQOO_SET);
+        control.setInhibitGet(MQC.MQQA_GET_INHIBITED);
+        var errors = new LinkedBlockingQueue<JMSException>();
+        connection.setExceptionListener(errors::add);
+        var heard = new LinkedBlockingQueue<String>();
+        var listening = connection.createSession();
+        for (var name : List.of(inhibited, queue)) {
+            consumer(listening, name).setMessageListener(message -> heard.add(text(message)));
+        }
+        assertEquals("2016", next(errors).getErrorCode());
+        for (int i = 0; i < 10; i++) {
+            send(session, queue, "order");
+            assertEquals("order", next(heard));
+        }
+        control.setInhibitGet(MQC.MQQA_GET_ALLOWED);
+        manager.disconnect();
+        assertEquals("late", next(heard));
+        assertEquals(0, errors.size());
     }
 
     @Test

@@ -16,12 +16,16 @@ import jakarta.jms.MessageNotWriteableException;
 import jakarta.jms.QueueConnection;
 import jakarta.jms.Session;
 import jakarta.jms.TextMessage;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -233,6 +237,27 @@ class JmsScenarioTest {
         connection.close();
         assertEquals(0, Server.shared().depth(queue));
         assertNull(heard.poll());
+    }
+
+    @Test
+    void sessionsGoToTheQueueManagerOfTheirConnection(@TempDir Path folder) throws Exception {
+        var entry = """
+            {"name": "%s", "type": "clientConnection",
+             "connectionManagement": {"clientWeight": 50, "affinity": "none"},
+             "clientConnection": {"queueManager": "QM1",
+               "connection": [{"host": "127.0.0.1", "port": %d}]}}""";
+        try (var second = new Server(null)) {
+            var table = Files.writeString(folder.resolve("ccdt.json"), "{\"channel\": ["
+                + entry.formatted(Server.CHANNEL, Server.shared().port) + ", "
+                + entry.formatted(Server.CHANNEL, second.port) + "]}");
+            try (var either = provider.factory(table).createConnection()) {
+                for (int i = 0; i < 16; i++) {
+                    send(either.createSession(), queue, "order");
+                }
+            }
+            assertEquals(List.of(0, 16),
+                Stream.of(Server.shared().depth(queue), second.depth(queue)).sorted().toList());
+        }
     }
 
     @Test

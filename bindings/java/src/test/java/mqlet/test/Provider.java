@@ -4,7 +4,10 @@ import com.ibm.msg.client.jakarta.wmq.WMQConstants;
 import jakarta.jms.JMSException;
 import jakarta.jms.QueueConnection;
 import jakarta.jms.QueueConnectionFactory;
+import java.net.MalformedURLException;
+import java.nio.file.Path;
 import mqlet.jms.MQXAConnectionFactory;
+import mqlet.mq.MQSetting;
 
 /** A JMS provider, with its defaults. */
 enum Provider {
@@ -24,6 +27,21 @@ enum Provider {
         factory.setTransportType(WMQConstants.WMQ_CM_CLIENT);
         factory.setConnectionNameList(Server.shared().address());
         factory.setChannel(Server.CHANNEL);
+        return factory;
+    }
+
+    /** One for the queue managers that a channel table calls QM1. */
+    QueueConnectionFactory factory(Path table) throws JMSException, MalformedURLException {
+        if (this == MQLET) {
+            var factory = new MQXAConnectionFactory();
+            factory.set(MQSetting.CCDT, table.toString());
+            factory.setQueueManager("QM1");
+            return factory;
+        }
+        var factory = new com.ibm.mq.jakarta.jms.MQQueueConnectionFactory();
+        factory.setTransportType(WMQConstants.WMQ_CM_CLIENT);
+        factory.setCCDTURL(table.toUri().toURL());
+        factory.setQueueManager("QM1");
         return factory;
     }
 

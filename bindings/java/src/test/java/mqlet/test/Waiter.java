@@ -15,16 +15,21 @@ record Waiter<T>(Thread thread, Future<T> result) {
         return result.get(PATIENCE, TimeUnit.MILLISECONDS);
     }
 
-    /** Starts work on another thread, and returns once that is blocked in a call. */
-    static <T> Waiter<T> waiting(Callable<T> work) throws InterruptedException {
+    static <T> Waiter<T> started(Callable<T> work) {
         var task = new FutureTask<>(work);
         var thread = new Thread(task);
         thread.start();
-        while (!isBlocked(thread)) {
-            assertTrue(thread.isAlive(), "the call did not wait");
+        return new Waiter<>(thread, task);
+    }
+
+    /** Starts work on another thread, and returns once that is blocked in a call. */
+    static <T> Waiter<T> waiting(Callable<T> work) throws InterruptedException {
+        var waiter = started(work);
+        while (!isBlocked(waiter.thread)) {
+            assertTrue(waiter.thread.isAlive(), "the call did not wait");
             Thread.sleep(5);
         }
-        return new Waiter<>(thread, task);
+        return waiter;
     }
 
     private static boolean isBlocked(Thread thread) {

@@ -10,6 +10,7 @@ import com.arjuna.ats.jta.TransactionManager;
 import com.arjuna.ats.jta.recovery.XAResourceRecoveryHelper;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.TransactionInProgressException;
+import jakarta.transaction.RollbackException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Narayana's transactions across a queue and an H2 database. */
 class XaTest {
@@ -81,6 +83,24 @@ class XaTest {
         } finally {
             database.close();
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSessionClosedTooEarlyRollsBack(boolean isDelisted) throws Exception {
+        var manager = TransactionManager.transactionManager();
+        try (var connection = Provider.ours(server).createXAConnection()) {
+            var session = connection.createXASession();
+            manager.begin();
+            manager.getTransaction().enlistResource(session.getXAResource());
+            send(session, confirmations, "early");
+            if (isDelisted) {
+                manager.getTransaction()
+                    .delistResource(session.getXAResource(), XAResource.TMSUCCESS);
+            }
+        }
+        assertThrows(RollbackException.class, manager::commit);
+        assertState(List.of("17"), List.of(), List.of());
     }
 
     /** The decision to commit is logged after the last prepare and before the first commit. */
