@@ -196,14 +196,14 @@ fn a_get_fails_with_the_reason_of_news_that_concerns_it() {
 }
 
 #[test]
-fn news_does_not_concern_a_synchronous_get() {
-    let mut terms = terms();
-    terms.set_capabilities3(Capabilities3::SYNCHRONOUS_GET);
-    let (mut script, mut queue) = Script::new().connect_and_open(&terms);
+fn news_that_is_half_read_when_a_get_starts_does_not_concern_it() {
+    let (mut script, mut queue) = Script::open(10);
     script.notify(request_id::DELIVERY, Notice::GET_INHIBITED, 0);
-    let verb = Verb::Get { md: Md::new(), gmo: Gmo::new(), length: 4 };
-    script.reply(SegmentType::MQGET, Reason::NONE, verb, b"kept");
-    assert_eq!(script.get(&mut queue, Gmo::new(), 10).unwrap(), b"kept");
+    script.withhold(1);
+    assert_eq!(script.resume(None, 1), None);
+    script.send_bytes(&[0]);
+    script.confirm();
+    assert_eq!(failure(script.get(&mut queue, Gmo::new(), 10)).0, 2033);
 }
 
 #[test]
