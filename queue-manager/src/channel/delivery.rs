@@ -51,6 +51,8 @@ struct Consumer {
     on_its_way: Option<u32>,
     /// Whether its last message was got under syncpoint.
     was_syncpoint: bool,
+    /// A request to browse from the start has had no message, and no confirmation.
+    starts_browse: bool,
     /// The queue name that the client was last told.
     queue: Name,
 }
@@ -120,6 +122,14 @@ impl Deliveries {
         consumer.on_its_way.take_if(|index| self.global_index.wrapping_sub(*index) >= missing);
         // That message crossed this request, and the client will take it as the answer.
         let is_answered = consumer.on_its_way.is_some();
+        // A client asks for the first only once, and that request may have been refused.
+        let mut options = asked.options() - GetOptions::WAIT;
+        let starts_browse = options.contains(GetOptions::BROWSE_FIRST)
+            || (consumer.starts_browse && options.contains(GetOptions::BROWSE_NEXT));
+        if starts_browse {
+            options = (options - GetOptions::BROWSE_NEXT) | GetOptions::BROWSE_FIRST;
+        }
+        consumer.starts_browse = starts_browse && !confirms && !is_answered;
         self.cancel(context, |request| request.handle == handle);
         self.transaction_allowed |=
             flags.contains(RequestFlags::TRANSACTION_ALLOWED) && missing == 0;
@@ -127,14 +137,11 @@ impl Deliveries {
         if !is_answered {
             let mut request = Request {
                 handle,
-                options: asked.options() - GetOptions::WAIT,
+                options,
                 max_length: usize::try_from(asked.max_length()).unwrap_or(usize::MAX),
                 is_listener: !flags.contains(RequestFlags::GET),
                 is_parked: false,
             };
-            if request.options.contains(GetOptions::BROWSE_FIRST) {
-                request.options -= GetOptions::BROWSE_NEXT;
-            }
             // A get ends with its confirmation, so nothing may be sent for it afterwards.
             let waits = !flags.contains(RequestFlags::CANCEL) && (request.is_listener || !confirms);
             let takes_its_turn = request.is_listener && waits;
@@ -301,6 +308,7 @@ impl Deliveries {
         consumer.message_index = consumer.message_index.wrapping_add(1);
         consumer.on_its_way = Some(self.global_index);
         consumer.was_syncpoint = got.is_syncpoint;
+        consumer.starts_browse = false;
 
         let mut name = *gmo.resolved_q_name().padded();
         link.dialect.encode_text(&mut name);

@@ -2,6 +2,7 @@
 
 use mqlet_core::mqi::*;
 use mqlet_core::wire::*;
+use mqlet_qmgr::mqsc;
 use mqlet_qmgr::store::StoreError;
 use mqlet_tests::server_checks::*;
 
@@ -35,6 +36,25 @@ fn a_message_that_crosses_the_confirming_request_brings_no_second() {
     exchange!(bench, getter: request(2, CONFIRMING, plain, 2) => ["notice 11 0"]);
     exchange!(bench, putter: put_now("three") => ["MQPUT 0"]);
     exchange!(bench, getter: => NOTHING);
+}
+
+#[test]
+fn a_browse_from_the_start_that_was_refused_skips_nothing_when_it_is_confirmed() {
+    let mut bench = Bench::new(None);
+    let (id, next) = (bench.open(10), GetOptions::BROWSE_NEXT);
+    let first = next | GetOptions::BROWSE_FIRST;
+    let alter = |bench: &mut Bench, gets| {
+        let script = format!("ALTER QLOCAL(DEV.QUEUE.1) GET({gets})");
+        mqsc::run(bench.channels.engine_mut(bench.now), script.as_bytes()).unwrap();
+    };
+    exchange!(bench, id: open(OpenOptions::BROWSE), put_now("one"), put_now("two")
+        => ["MQOPEN 0", "MQPUT 0", "MQPUT 0"]);
+    exchange!(bench, id: request(4, WAITING, first, 0) => ["message one"]);
+    alter(&mut bench, "DISABLED");
+    exchange!(bench, id: request(4, WAITING, first, 1) => ["notice 1 2016"]);
+    alter(&mut bench, "ENABLED");
+    exchange!(bench, id: request(4, CONFIRMING, next, 1) => ["message one", "notice 11 0"]);
+    exchange!(bench, id: request(4, WAITING, next, 2) => ["message two"]);
 }
 
 /// IBM's client does so when another thread is closing the consumer.
