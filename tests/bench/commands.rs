@@ -72,15 +72,33 @@ pub fn first_put(lab: &mut Lab, program: &Program) -> Result<Figures> {
     Ok(Figures { unit: Unit::Seconds, ours, peers: vec![("IBM".into(), ibm)] })
 }
 
-/// A million lines through `put`, or else `get --all`, once.
+/// A million lines through `put`, or else `get --all`.
 pub fn lines(lab: &mut Lab, puts: bool) -> Result<Figures> {
-    lab.reset();
     let (count, batch) = (LINES / lab.effort.shrink, LINES_IN_BATCH);
     let workload = if puts { Workload::Stream { batch } } else { Workload::Drain { batch } };
     let blocking = Contender::ours(Route::Plain, workload, LINE);
-    blocking.time(lab, 1, Clock::Wall)?;
-    let peer = blocking.time(lab, count / 10, Clock::Wall)?;
+    // Much of a put's time is the queue manager's fresh memory, so the peer must take as much. A
+    // million gets take half a minute.
+    let (rounds, peers_count) = if puts { (5, count) } else { (3, count / 10) };
+    let rounds = lab.effort.rounds.min(rounds);
+    let round = |_| {
+        // The machine may change its pace during so long a run, so the peer goes on both sides.
+        let peer = |lab: &mut Lab| {
+            lab.reset();
+            blocking.time(lab, 1, Clock::Wall)?;
+            blocking.time(lab, peers_count, Clock::Wall)
+        };
+        let before = peer(lab)?;
+        let ours = run_lines(lab, Job { workload, size: LINE, count }, puts)?;
+        Ok((ours, before.midpoint(peer(lab)?)))
+    };
+    let (ours, peer) = (0..rounds).map(round).collect::<Result<_>>()?;
+    lab.reset();
+    Ok(Figures { unit: Unit::Seconds, ours, peers: vec![("blocking".into(), peer)] })
+}
 
+/// The command's time for each line.
+fn run_lines(lab: &mut Lab, job @ Job { count, .. }: Job, puts: bool) -> Result<f64> {
     lab.reset();
     let path = lab.folder().join("lines.txt");
     let text = ("x".repeat(LINE) + "\n").repeat(count);
@@ -90,22 +108,18 @@ pub fn lines(lab: &mut Lab, puts: bool) -> Result<Figures> {
         command = mqlet(lab, &["put", QUEUE, "--non-persistent"])?;
         command.stdin(File::open(&path)?);
     } else {
-        lab.fill(Job { workload, size: LINE, count })?;
+        lab.fill(job)?;
         command = mqlet(lab, &["get", QUEUE, "--all"])?;
         command.stdout(File::create(&path)?);
     }
     let began = Instant::now();
     let output = command.output()?;
-    let ours = began.elapsed().as_secs_f64() / count as f64;
+    let each = began.elapsed().as_secs_f64() / count as f64;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     ensure!(fs::read_to_string(&path)? == text, "other lines came out than went in");
     lab.check_depth(if puts { count } else { 0 })?;
     lab.reset();
-    Ok(Figures {
-        unit: Unit::Seconds,
-        ours: vec![ours],
-        peers: vec![("blocking".into(), vec![peer])],
-    })
+    Ok(each)
 }
 
 /// The time until a new queue manager listens, or else its memory then.
