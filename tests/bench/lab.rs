@@ -305,6 +305,11 @@ impl Lab {
 
     pub fn empty(&mut self, expected: usize) -> Result<()> {
         self.check_depth(expected)?;
+        if expected >= 1_000_000 {
+            // Starting afresh is quicker than so many gets.
+            self.reset();
+            return Ok(());
+        }
         let (client, queue) = self.janitor()?;
         while client.get_with(queue, &Get::new().truncate(0))?.is_some() {}
         Ok(())
