@@ -263,6 +263,10 @@ impl Header<'_> {
             Self::Rmh(_, strings) => (next.in_front(self.format()), strings),
             _ => (next.in_front(self.format()), [].as_slice()),
         };
+        if is_bridge(own.format) && (own.ccsid, own.encoding) != (next.ccsid, next.encoding) {
+            let cause = "data after a CICS or IMS header must be written as that header is";
+            return Err(Error::new(Reason::HEADER_ERROR, cause));
+        }
         let dialect = own.dialect()?;
         let length = |fixed: usize| {
             i32::try_from(fixed + tail.len())

@@ -135,7 +135,7 @@ fn convert_fields(
     out: &mut dyn FnMut(&[u8]),
 ) -> Result<(), Error> {
     let (source, target) = (from.link.dialect()?, to.target_dialect()?);
-    for field in fields {
+    for (index, field) in fields.iter().enumerate() {
         let bytes = field.bytes(from.bytes);
         match (field.name, field.kind, bytes.first_chunk()) {
             ("encoding", ..) => out(&target.word_bytes(to.encoding.0)),
@@ -143,7 +143,12 @@ fn convert_fields(
             (_, Kind::Integer, Some(&word)) => out(&target.word_bytes(source.word(word))),
             (_, Kind::Text, _) => {
                 // Where a message states UTF-16, its headers are in ASCII all the same.
-                let link = from.link.in_front(Format::STRING);
+                let mut link = from.link.in_front(Format::STRING);
+                // The reader takes an eyecatcher in ASCII from an EBCDIC peer too.
+                let is_ascii_id = index == 0 && bytes.first().is_some_and(u8::is_ascii_uppercase);
+                if is_ascii_id && link.ccsid != to.ccsid {
+                    link.ccsid = Ccsid::UTF_8;
+                }
                 Payload { link, bytes }.trimmed().recode_padded(to, bytes.len(), out)?;
             }
             _ => out(bytes),

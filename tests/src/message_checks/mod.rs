@@ -60,7 +60,11 @@ pub fn headers(input: &[u8]) {
     let headers: Vec<_> = payload.headers().map(Result::unwrap).collect();
     let (mut md, mut data) = (Md::new().set_link(body.link).clone(), body.bytes.to_vec());
     for header in headers.iter().rev() {
-        data.splice(..0, written(|out| header.clone().prepend(&mut md, out)).unwrap());
+        let Some(bytes) = written(|out| header.clone().prepend(&mut md, out)) else {
+            // Only these cannot say that what follows them is now written otherwise.
+            return assert!(matches!(header.format(), Format::CICS | Format::IMS));
+        };
+        data.splice(..0, bytes);
         if let Header::Mde(mde) = header {
             extension(mde);
         }
